@@ -1,0 +1,58 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** The folders of src/ that each folder may import. Data flows server → fhir → chart → scores → cards. */
+const mayImport = {
+  scores: [],
+  chart: ['scores'],
+  cards: ['scores', 'chart'],
+  fhir: ['scores', 'chart'],
+  site: ['scores', 'chart', 'cards'],
+  store: ['scores', 'chart', 'cards'],
+  cohort: ['scores', 'chart', 'site'],
+  app: ['scores', 'chart', 'cards'],
+  server: ['scores', 'chart', 'cards', 'fhir', 'site', 'store'],
+  demo: ['scores', 'chart', 'cards', 'site', 'server'],
+};
+const folders = [...Object.keys(mayImport), 'cli'];
+const runsInBrowser = ['scores', 'chart', 'cards', 'app'];
+
+function boundary([folder, allowed]) {
+  const forbidden = folders.filter((other) => other !== folder && !allowed.includes(other));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+      message: `src/${folder} may import only from: ${allowed.join(', ') || 'itself'}.`,
+    },
+  ];
+  if (runsInBrowser.includes(folder)) {
+    patterns.push({ regex: '^(node:|express)', message: `src/${folder} also runs in a browser.` });
+  }
+  if (folder === 'scores') patterns.push({ regex: '^fhir', message: 'Scores know nothing of FHIR.' });
+  if (folder !== 'fhir') patterns.push({ regex: '^fhir-kit-client', message: 'Query FHIR servers through src/fhir.' });
+  return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.ts', '**/*.tsx'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      'max-lines': ['error', 400],
+    },
+  },
+  {
+    files: ['src/scores/**', 'src/chart/**', 'src/cards/**'],
+    rules: {
+      'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: 'The clock is an argument.' }],
+    },
+  },
+  Object.entries(mayImport).map(boundary),
+);

@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+// Each of these suites needs more than Node, or more time than a quick run allows. docs/development.md says what.
+const heavySuites = ['data', 'stress', 'postgres', 'browser', 'hapi', 'install'];
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: heavySuites.map((suite) => `test/${suite}/**`),
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
+      ...heavySuites.map((name) => ({
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          fileParallelism: false,
+          testTimeout: 300_000,
+          hookTimeout: 900_000,
+        },
+      })),
+    ],
+  },
+});
