@@ -1,0 +1,93 @@
+// The part of FHIR search that CDS Hooks recommends for prefetch: https://hl7.org/fhir/R4/search.html
+import type { CodeableConcept, FhirResource, Period } from 'fhir/r4.js';
+import { patientIdOf } from './fhir-server-store.js';
+
+export class UnsupportedSearch extends Error {}
+
+interface Searchable {
+  status?: string;
+  code?: CodeableConcept;
+  category?: CodeableConcept | CodeableConcept[];
+  clinicalStatus?: CodeableConcept;
+  effectiveDateTime?: string;
+  effectiveInstant?: string;
+  effectivePeriod?: Period;
+  performedDateTime?: string;
+  performedPeriod?: Period;
+  period?: Period;
+  occurrenceDateTime?: string;
+  authoredOn?: string;
+}
+
+type Test = (resource: FhirResource) => boolean;
+
+const fields = (resource: FhirResource): Searchable => resource as Searchable;
+
+/** When a resource starts and ends. Both are NaN without a date, and a running period never ends. */
+function span(resource: FhirResource): [start: number, end: number] {
+  const found = fields(resource);
+  const period = found.effectivePeriod ?? found.performedPeriod ?? found.period;
+  if (period) return [Date.parse(period.start ?? ''), period.end ? Date.parse(period.end) : Infinity];
+  const dates = [found.effectiveDateTime, found.effectiveInstant, found.performedDateTime, found.authoredOn];
+  const time = Date.parse(dates.find(Boolean) ?? found.occurrenceDateTime ?? '');
+  return [time, time];
+}
+
+function byDate(value: string): Test {
+  const time = Date.parse(value.slice(2));
+  const tests: Partial<Record<string, Test>> = {
+    ge: (resource) => span(resource)[1] >= time,
+    gt: (resource) => span(resource)[1] > time,
+    le: (resource) => span(resource)[0] <= time,
+    lt: (resource) => span(resource)[0] < time,
+  };
+  const test = tests[value.slice(0, 2)];
+  if (!test || Number.isNaN(time)) throw new UnsupportedSearch('A date must follow one of ge, gt, le and lt.');
+  return test;
+}
+
+const byToken =
+  (field: 'code' | 'category' | 'clinicalStatus') =>
+  (value: string): Test => {
+    const wanted = new Set(value.split(','));
+    return (resource) =>
+      [fields(resource)[field] ?? []]
+        .flat()
+        .flatMap((concept) => concept.coding ?? [])
+        .some(({ system = '', code = '' }) => wanted.has(code) || wanted.has(`${system}|${code}`));
+  };
+
+function byPatient(value: string): Test {
+  const id = value.replace(/^Patient\//, '');
+  return (resource) => patientIdOf(resource) === id;
+}
+
+const FILTERS = new Map<string, (value: string) => Test>([
+  ['patient', byPatient],
+  ['subject', byPatient],
+  ['code', byToken('code')],
+  ['category', byToken('category')],
+  ['clinical-status', byToken('clinicalStatus')],
+  ['status', (value) => (resource) => value.split(',').includes(fields(resource).status ?? '')],
+  ['date', byDate],
+  ['authored', byDate],
+]);
+
+/** Every match, in the order asked for. Paging is the caller's job. */
+export function search(resources: readonly FhirResource[], query: URLSearchParams): FhirResource[] {
+  const tests = [...query]
+    .filter(([name]) => !['_sort', '_count', '_offset'].includes(name))
+    .map(([name, value]) => {
+      const filter = FILTERS.get(name);
+      if (!filter) throw new UnsupportedSearch(`The search parameter "${name}" is not supported.`);
+      return filter(value);
+    });
+  const matches = resources.filter((resource) => tests.every((test) => test(resource)));
+
+  const sort = query.get('_sort');
+  if (sort === null) return matches;
+  if (!/^-?(date|authored)$/.test(sort)) throw new UnsupportedSearch('_sort takes only date or authored.');
+  const direction = sort.startsWith('-') ? -1 : 1;
+  const start = (resource: FhirResource): number => span(resource)[0] || 0;
+  return matches.sort((a, b) => direction * (start(a) - start(b)));
+}

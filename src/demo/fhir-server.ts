@@ -1,0 +1,110 @@
+import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
+import type { Bundle, FhirResource, OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
+import { search, UnsupportedSearch } from './fhir-server-search.js';
+import { type FhirStore, patientIdOf } from './fhir-server-store.js';
+
+/** Create, read or search, by SMART's letters. */
+export interface Interaction {
+  readonly action: 'c' | 'r' | 's';
+  readonly type: string;
+  readonly patientId: string | undefined;
+}
+
+export interface FhirServerOptions {
+  /** The most that a page holds, whatever `_count` asks for. */
+  readonly maxPageSize?: number;
+  /** The status with which to refuse a request, if any. By default the server is open. */
+  readonly refuse?: (request: Request, interaction: Interaction) => 401 | 403 | undefined;
+}
+
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: OperationOutcomeIssue['code'],
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function send(response: Response, status: number, resource: FhirResource): void {
+  response.status(status).type('application/fhir+json').set('Cache-Control', 'no-store').json(resource);
+}
+
+function addressOf(request: Request): { base: string; query: URLSearchParams } {
+  const origin = `${request.protocol}://${request.host}`;
+  return { base: origin + request.baseUrl, query: new URL(request.originalUrl, origin).searchParams };
+}
+
+function wholeNumber(query: URLSearchParams, name: string, otherwise: number): number {
+  const value = query.get(name);
+  if (value === null) return otherwise;
+  if (!/^\d+$/.test(value)) throw new UnsupportedSearch(`${name} must be a whole number.`);
+  return Number(value);
+}
+
+const answerRefusal: ErrorRequestHandler = (error: unknown, _request, response, next) => {
+  const unreadable = error instanceof SyntaxError ? new Refusal(400, 'invalid', 'The body is not JSON.') : error;
+  const refusal = error instanceof UnsupportedSearch ? new Refusal(400, 'not-supported', error.message) : unreadable;
+  if (!(refusal instanceof Refusal)) {
+    next(error);
+    return;
+  }
+  const issue: OperationOutcome['issue'] = [{ severity: 'error', code: refusal.code, diagnostics: refusal.message }];
+  send(response, refusal.status, { resourceType: 'OperationOutcome', issue });
+};
+
+/** A small FHIR R4 server with read, search and create. Mount it at the base URL. */
+export function fhirServer(store: FhirStore, { maxPageSize = 200, refuse }: FhirServerOptions = {}): Router {
+  function permit(request: Request, interaction: Interaction): void {
+    const status = refuse?.(request, interaction);
+    if (status === 401) throw new Refusal(401, 'login', 'The access token is missing or has expired.');
+    if (status === 403) throw new Refusal(403, 'forbidden', 'The access token does not allow this.');
+  }
+
+  const router = Router();
+
+  router.get('/:type/:id', (request, response) => {
+    const { type, id } = request.params;
+    const resource = store.read(type, id);
+    permit(request, { action: 'r', type, patientId: resource && patientIdOf(resource) });
+    if (!resource) throw new Refusal(404, 'not-found', `There is no such ${type}.`);
+    send(response, 200, resource);
+  });
+
+  router.get('/:type', (request, response) => {
+    const { type } = request.params;
+    const { base, query } = addressOf(request);
+    const patientId = (query.get('patient') ?? query.get('subject'))?.replace(/^Patient\//, '');
+    permit(request, { action: 's', type, patientId });
+
+    const matches = search(store.all(type), query);
+    const start = wholeNumber(query, '_offset', 0);
+    const end = start + Math.min(wholeNumber(query, '_count', 50), maxPageSize);
+    const link = [{ relation: 'self', url: `${base}/${type}?${query.toString()}` }];
+    if (start < end && end < matches.length) {
+      query.set('_offset', String(end));
+      link.push({ relation: 'next', url: `${base}/${type}?${query.toString()}` });
+    }
+    const entry: Bundle['entry'] = matches
+      .slice(start, end)
+      .map((resource) => ({ fullUrl: `${base}/${type}/${resource.id ?? ''}`, resource, search: { mode: 'match' } }));
+    const bundle: Bundle = { resourceType: 'Bundle', type: 'searchset', total: matches.length, link };
+    send(response, 200, entry.length > 0 ? { ...bundle, entry } : bundle);
+  });
+
+  router.post('/:type', express.json({ type: ['json', '+json'], limit: '1mb' }), (request, response) => {
+    const { type } = request.params;
+    const resource = request.body as FhirResource | undefined;
+    if (resource?.resourceType !== type) throw new Refusal(400, 'invalid', `The body must be a ${type}.`);
+    permit(request, { action: 'c', type, patientId: patientIdOf(resource) });
+    const created = store.put<FhirResource>({
+      ...resource,
+      id: undefined,
+      meta: { lastUpdated: new Date().toISOString() },
+    });
+    send(response.location(`${addressOf(request).base}/${type}/${created.id}`), 201, created);
+  });
+
+  return router.use(answerRefusal);
+}
