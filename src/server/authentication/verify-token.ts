@@ -1,0 +1,96 @@
+import { createLocalJWKSet, decodeJwt, errors, type JSONWebKeySet, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import type { Store } from '../../store/store.js';
+import { type RefusalReason, TokenRefusal } from './refusal.js';
+import { remoteKeys } from './remote-keys.js';
+
+// https://cds-hooks.hl7.org/2.0/#trusting-cds-clients
+
+export interface TrustedClient {
+  issuer: string;
+  jwksUrl?: string;
+  jwks?: JSONWebKeySet;
+  tenants?: string[];
+  audiences?: string[];
+  maxTokenMinutes?: number;
+}
+
+export interface VerifiedCaller {
+  client: string;
+  tenant?: string;
+}
+
+/** Admits a token once, or throws a TokenRefusal. `audience` is the URL that was called. */
+export type TokenVerifier = (authorization: string | undefined, audience: string) => Promise<VerifiedCaller>;
+
+const algorithms = ['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
+algorithms.push('EdDSA', 'Ed25519');
+const clockSkewSeconds = 60;
+const defaultMaxTokenMinutes = 60;
+
+export function createTokenVerifier(clients: TrustedClient[], store: Pick<Store, 'claimToken'>): TokenVerifier {
+  // Keys come from the configuration alone. A token's own jku, jwk, x5u and x5c are never read.
+  const byIssuer = new Map<unknown, { client: TrustedClient; keys: JWTVerifyGetKey }>(
+    clients.map((client) => [
+      client.issuer,
+      { client, keys: client.jwksUrl ? remoteKeys(client.jwksUrl) : createLocalJWKSet(client.jwks ?? { keys: [] }) },
+    ]),
+  );
+
+  return async (authorization, audience) => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    if (!token) throw new TokenRefusal('no-token');
+    const trusted = byIssuer.get(claimedIssuer(token));
+    if (!trusted) throw new TokenRefusal('unknown-issuer');
+
+    const { issuer } = trusted.client;
+    const refuse = (reason: RefusalReason) => Object.assign(new TokenRefusal(reason), { issuer });
+    const { jti, exp, tenant } = await verify(token, trusted.client, trusted.keys, audience).catch((error: unknown) => {
+      throw refuse(reasonFor(error));
+    });
+    // Only now, or a forger could use up the id of a token that is still to come.
+    if (!(await store.claimToken(issuer, jti, (exp + clockSkewSeconds + 1) * 1000))) throw refuse('replay');
+    return { client: issuer, tenant };
+  };
+}
+
+function claimedIssuer(token: string): unknown {
+  try {
+    return decodeJwt(token).iss;
+  } catch {
+    throw new TokenRefusal('malformed');
+  }
+}
+
+async function verify(token: string, client: TrustedClient, keys: JWTVerifyGetKey, audience: string) {
+  const { payload, protectedHeader } = await jwtVerify(token, keys, {
+    algorithms,
+    issuer: client.issuer,
+    audience: client.audiences ? [audience, ...client.audiences] : audience,
+    clockTolerance: clockSkewSeconds,
+  });
+  const { jti, exp, iat, tenant } = payload;
+  const latestNow = Date.now() / 1000 + clockSkewSeconds;
+  // A token of another type, such as an access token, may be signed with the same key.
+  if (!/^(application\/)?jwt$/i.test(protectedHeader.typ ?? 'JWT')) throw new TokenRefusal('typ');
+  if (exp === undefined) throw new TokenRefusal('exp');
+  if (exp > latestNow + (client.maxTokenMinutes ?? defaultMaxTokenMinutes) * 60) throw new TokenRefusal('lifetime');
+  if (iat === undefined || iat > latestNow) throw new TokenRefusal('iat');
+  if (typeof jti !== 'string' || jti === '') throw new TokenRefusal('jti');
+  if (tenant !== undefined && typeof tenant !== 'string') throw new TokenRefusal('tenant');
+  if (client.tenants && !client.tenants.includes(tenant ?? '')) throw new TokenRefusal('tenant');
+  return { jti, exp, tenant };
+}
+
+function reasonFor(error: unknown): RefusalReason {
+  if (error instanceof TokenRefusal) return error.reason;
+  if (error instanceof errors.JWTExpired) return 'exp';
+  if (error instanceof errors.JWTClaimValidationFailed) {
+    return (['aud', 'exp', 'iat', 'nbf'] as const).find((claim) => claim === error.claim) ?? 'malformed';
+  }
+  if (error instanceof errors.JOSEAlgNotAllowed) return 'algorithm';
+  if (error instanceof errors.JWSSignatureVerificationFailed) return 'signature';
+  if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) {
+    return 'unknown-key';
+  }
+  return error instanceof errors.JOSEError && !(error instanceof errors.JWKSInvalid) ? 'malformed' : 'unusable-key';
+}

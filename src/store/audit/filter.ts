@@ -1,0 +1,20 @@
+import type { ExpressionBuilder } from 'kysely';
+import { indexableText, timestamp } from '../column-values.js';
+import type { Tables } from '../tables.js';
+
+export interface AuditFilter {
+  /** The earliest time included. */
+  from?: number;
+  /** The earliest time left out. */
+  before?: number;
+  patientId?: string;
+}
+
+export function cardsMatching({ from, before, patientId }: AuditFilter) {
+  return (where: ExpressionBuilder<Tables, 'cards'>) =>
+    where.and([
+      ...(from === undefined ? [] : [where('cards.created_at', '>=', timestamp(from))]),
+      ...(before === undefined ? [] : [where('cards.created_at', '<', timestamp(before))]),
+      ...(patientId === undefined ? [] : [where('cards.patient_id', '=', indexableText(patientId))]),
+    ]);
+}

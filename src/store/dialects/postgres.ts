@@ -1,0 +1,59 @@
+import type { PostgresPool, PostgresPoolClient } from 'kysely';
+import pg from 'pg';
+import { Kysely, PostgresDialect, sql } from '../kysely.js';
+import { migrate } from '../migrate.js';
+import type { Database, Tables } from '../tables.js';
+
+/** Any number will do, so long as every release uses the same. */
+const migrationLock = 7_726_410_019;
+const setupConnectTimeoutMs = 10_000;
+
+/** Queries that take longer than `timeoutMs` fail. Without it they may take any time. */
+export async function openPostgres(url: string, timeoutMs: number | undefined): Promise<Database> {
+  const forSetup = connect(url, undefined);
+  try {
+    await migrate(forSetup, (transaction) => sql`select pg_advisory_xact_lock(${migrationLock})`.execute(transaction));
+  } finally {
+    await forSetup.destroy();
+  }
+  return connect(url, timeoutMs);
+}
+
+function connect(url: string, timeoutMs: number | undefined): Database {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'prognosis-cds',
+    // One for each kind of grouped query, one for readiness and one for purging.
+    max: 6,
+    connectionTimeoutMillis: timeoutMs ?? setupConnectTimeoutMs,
+    query_timeout: timeoutMs,
+    idleTimeoutMillis: 60_000,
+    keepAlive: true,
+  });
+  // A lost connection fails its query, if it has one. Left unheard, these events would end the process.
+  const ignore = () => undefined;
+  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  const discardingPool: PostgresPool = {
+    connect: async () => discardedOnFailure(await pool.connect()),
+    end: () => pool.end(),
+  };
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: discardingPool }) });
+}
+
+/**
+ * Kysely returns every connection to the pool. One that timed out, or whose server became a read-only standby,
+ * would then fail for ever.
+ */
+function discardedOnFailure(client: pg.PoolClient): PostgresPoolClient {
+  let failure: Error | undefined;
+  async function query(text: string, parameters: unknown[]) {
+    if (failure) throw failure;
+    try {
+      return await client.query(text, parameters);
+    } catch (error) {
+      failure = error as Error;
+      throw error;
+    }
+  }
+  return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release(failure) };
+}

@@ -1,0 +1,107 @@
+import { type Caller, callerColumns } from './cards.js';
+import { digest, indexableText, storableText, timestamp } from './column-values.js';
+import { maxGroupSize } from './grouped.js';
+import type { Database, FeedbackRow, Outcome } from './tables.js';
+
+export const dismissalLifetimeMs = 24 * 60 * 60 * 1000;
+
+export interface FeedbackItem {
+  card: string;
+  outcome: Outcome;
+  outcomeTime: number;
+  acceptedSuggestions: string[];
+  reason?: { system?: string; code?: string; display?: string };
+  comment?: string;
+}
+
+export function feedbackRow(item: FeedbackItem, caller: Caller, receivedTime: number): FeedbackRow {
+  const content = {
+    card_uuid: indexableText(item.card),
+    ...callerColumns(caller),
+    outcome: item.outcome,
+    outcome_at: timestamp(item.outcomeTime),
+    reason_system: storableText(item.reason?.system),
+    reason_code: storableText(item.reason?.code),
+    reason_display: storableText(item.reason?.display),
+    comment: storableText(item.comment),
+    suggestions_json: JSON.stringify(item.acceptedSuggestions),
+  };
+  return { id: digest(...Object.values(content)), received_at: timestamp(receivedTime), ...content };
+}
+
+/** Stores the items, and the dismissals that follow from them, in one transaction. */
+export async function insertFeedback(database: Database, rows: FeedbackRow[]): Promise<void> {
+  // Replicas that insert the same keys in the same order cannot deadlock.
+  const sorted = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  await database.transaction().execute(async (transaction) => {
+    for (let start = 0; start < sorted.length; start += maxGroupSize) {
+      const part = sorted.slice(start, start + maxGroupSize);
+      await transaction
+        .insertInto('feedback')
+        .values(part)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+      const overrideIds = part.filter(({ outcome }) => outcome === 'overridden').map(({ id }) => id);
+      if (overrideIds.length > 0) await insertDismissals(transaction, overrideIds);
+    }
+  });
+}
+
+/** Feedback counts for a card only when it comes from the caller that the card was made for. */
+export function feedbackWithCards(database: Database) {
+  return database
+    .selectFrom('feedback')
+    .leftJoin('cards', (join) =>
+      join
+        .onRef('cards.uuid', '=', 'feedback.card_uuid')
+        .onRef('cards.client', '=', 'feedback.client')
+        .onRef('cards.tenant', '=', 'feedback.tenant'),
+    );
+}
+
+async function insertDismissals(database: Database, feedbackIds: string[]): Promise<void> {
+  const dismissals = feedbackWithCards(database)
+    .where('feedback.id', 'in', feedbackIds)
+    .where('cards.audience', 'is not', null)
+    .select((column) => [
+      'feedback.id',
+      'cards.audience',
+      // A client whose clock runs fast must not lengthen the quiet.
+      column
+        .case()
+        .when('outcome_at', '<', column.ref('received_at'))
+        .then(column.ref('outcome_at'))
+        .else(column.ref('received_at'))
+        .end()
+        .as('dismissed_at'),
+      'cards.severity_json',
+    ]);
+  await database
+    .insertInto('dismissals')
+    .columns(['feedback_id', 'audience', 'dismissed_at', 'severity_json'])
+    .expression(dismissals)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export interface DismissalQuery {
+  audience: string;
+  time: number;
+}
+
+/** For each query, the severities of the cards that its audience dismissed in the day before its time. */
+export async function findDismissals(
+  database: Database,
+  queries: DismissalQuery[],
+): Promise<(query: DismissalQuery) => unknown[]> {
+  const audiences = queries.map(({ audience }) => audience);
+  const rows = await database
+    .selectFrom('dismissals')
+    .select(['audience', 'dismissed_at', 'severity_json'])
+    .where('audience', 'in', audiences)
+    .execute();
+  return ({ audience, time }) =>
+    rows
+      .filter((row) => row.audience === audience && time - Date.parse(row.dismissed_at) < dismissalLifetimeMs)
+      .map((row): unknown => JSON.parse(row.severity_json));
+}

@@ -1,0 +1,54 @@
+import type { Kysely } from 'kysely';
+
+/** `quiet`: withheld because the user had dismissed it. `silent`: withheld by silent mode. */
+export type Delivery = 'shown' | 'quiet' | 'silent';
+
+export type Outcome = 'accepted' | 'overridden';
+
+/** Times are ISO 8601 in UTC, which sorts as text in both databases. */
+export interface CardRow {
+  uuid: string;
+  created_at: string;
+  request_id: string;
+  service: string;
+  hook_instance: string | null;
+  client: string;
+  tenant: string;
+  fhir_server: string | null;
+  user_id: string | null;
+  patient_id: string;
+  encounter_id: string | null;
+  indicator: string;
+  delivery: Delivery;
+  audience: string | null;
+  severity_json: string;
+  versions_json: string;
+  card_json: string;
+  inputs_json: string;
+}
+
+export interface FeedbackRow {
+  /** A digest of the content, so that a repeated item is stored once. */
+  id: string;
+  card_uuid: string;
+  received_at: string;
+  client: string;
+  tenant: string;
+  outcome: Outcome;
+  outcome_at: string;
+  reason_system: string | null;
+  reason_code: string | null;
+  reason_display: string | null;
+  comment: string | null;
+  suggestions_json: string;
+}
+
+export interface Tables {
+  schema_version: { version: number };
+  cards: CardRow;
+  feedback: FeedbackRow;
+  dismissals: { feedback_id: string; audience: string; dismissed_at: string; severity_json: string };
+  used_tokens: { id: string; expires_at: string };
+}
+
+export type Database = Kysely<Tables>;
