@@ -1,0 +1,52 @@
+import { destination, type DestinationStream, pino } from 'pino';
+
+/** The only fields that reach the log. Each holds a number, a fixed word or a value from the configuration. */
+const allowedFields = [
+  'requestId',
+  'method',
+  'route',
+  'status',
+  'ms',
+  'service',
+  'client',
+  'indicator',
+  'delivery',
+  'count',
+  'reason',
+  'expectedAudience',
+  'fhirFailures',
+  'error',
+  'frames',
+  'url',
+] as const;
+
+export type LogFields = Partial<Record<(typeof allowedFields)[number], string | number | string[]>>;
+export type LogLevel = 'info' | 'warn' | 'error';
+export type Log = Record<LogLevel, (fields: LogFields, message: string) => void>;
+export type LogDestination = DestinationStream;
+
+const isAllowed = new Set<string>(allowedFields);
+
+/** JSON lines, to standard output unless told otherwise. */
+export function createLog(level: LogLevel | 'silent', stream?: LogDestination): Log {
+  const formatters = { level: (label: string) => ({ level: label }), log: keepAllowed };
+  return pino({ level, formatters, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, stream ?? buffered());
+}
+
+/** If whatever reads the log stalls, lines are dropped in place of filling the memory. */
+function buffered(): LogDestination {
+  return destination({ sync: false, minLength: 8192, maxLength: 16 * 1024 * 1024, periodicFlush: 100 });
+}
+
+function keepAllowed(fields: Record<string, unknown>): Record<string, unknown> {
+  const kept: Record<string, unknown> = {};
+  for (const name in fields) if (isAllowed.has(name)) kept[name] = fields[name];
+  return kept;
+}
+
+/** Where an unexpected error came from. Its message is left out, because it may quote a request. */
+export function errorFields(error: unknown): LogFields {
+  if (!(error instanceof Error)) return { error: typeof error };
+  const lines = (error.stack ?? '').split('\n').slice(error.message.split('\n').length);
+  return { error: error.name, frames: lines.filter((line) => line.startsWith('    at ')).map((line) => line.trim()) };
+}
