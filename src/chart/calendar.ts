@@ -1,0 +1,95 @@
+import { tzOffset } from '@date-fns/tz/tzOffset';
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** When something happened, in milliseconds since the epoch. An instant has equal ends; a bare date spans its day. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export const instant = (time: number): Span => ({ start: time, end: time });
+
+/** A month or a year says too little to place a value in a window. The longest day has 25 hours. */
+export const isVague = ({ start, end }: Span): boolean => end - start > 25 * HOUR;
+
+export interface CivilDate {
+  readonly year: number;
+  readonly month?: number | undefined;
+  readonly day?: number | undefined;
+}
+
+const DATE = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/;
+const ZONED_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/;
+const LOCAL_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?$/;
+
+export function parseCivilDate(text: string): CivilDate | undefined {
+  const [, year, month, day] = DATE.exec(text) ?? [];
+  if (!year) return undefined;
+  const date = { year: +year, month: month ? +month : undefined, day: day ? +day : undefined };
+  const check = new Date(Date.UTC(date.year, (date.month ?? 1) - 1, date.day ?? 1));
+  return check.getUTCMonth() + 1 === (date.month ?? 1) ? date : undefined;
+}
+
+// Date.parse would roll 30 February over into March.
+const dayExists = (text: string): boolean => text.slice(8, 10) <= '28' || !!parseCivilDate(text.slice(0, 10));
+
+const OFFSET_STEP = 15 * MINUTE;
+const OFFSETS_KEPT = 100_000;
+
+/** Dates in the site's time zone. The machine's own zone is never consulted. */
+export class Calendar {
+  private readonly offsets = new Map<number, number>();
+
+  constructor(readonly timeZone = 'UTC') {
+    // Intl throws a RangeError that names an unknown zone.
+    if (timeZone !== 'UTC') new Intl.DateTimeFormat('en', { timeZone });
+  }
+
+  /** Reads a FHIR date, dateTime or instant. */
+  parse(text: unknown): Span | undefined {
+    if (typeof text !== 'string') return undefined;
+    if (text.length <= 10) {
+      const date = parseCivilDate(text);
+      return date && this.spanOf(date);
+    }
+    let time = NaN;
+    if (ZONED_TIME.test(text)) time = Date.parse(text);
+    else if (LOCAL_TIME.test(text)) time = this.fromWallClock(Date.parse(`${text.replace(' ', 'T')}Z`));
+    return Number.isNaN(time) || !dayExists(text) ? undefined : instant(time);
+  }
+
+  dateAt(time: number): { year: number; month: number; day: number } {
+    const wallClock = new Date(time + this.offsetAt(time));
+    return { year: wallClock.getUTCFullYear(), month: wallClock.getUTCMonth() + 1, day: wallClock.getUTCDate() };
+  }
+
+  startOfDay(time: number): number {
+    return this.fromWallClock(Math.floor((time + this.offsetAt(time)) / DAY) * DAY);
+  }
+
+  private spanOf({ year, month, day }: CivilDate): Span {
+    const start = Date.UTC(year, (month ?? 1) - 1, day ?? 1);
+    const next = day ? start + DAY : Date.UTC(year, month ?? 12, 1);
+    return { start: this.fromWallClock(start), end: this.fromWallClock(next) - 1 };
+  }
+
+  private fromWallClock(wallClock: number): number {
+    return wallClock - this.offsetAt(wallClock - this.offsetAt(wallClock));
+  }
+
+  private offsetAt(time: number): number {
+    if (this.timeZone === 'UTC' || Number.isNaN(time)) return 0;
+    // Intl takes microseconds a call, and offsets only change on a quarter hour.
+    const step = Math.floor(time / OFFSET_STEP);
+    let offset = this.offsets.get(step);
+    if (offset === undefined) {
+      if (this.offsets.size >= OFFSETS_KEPT) this.offsets.clear();
+      offset = tzOffset(this.timeZone, new Date(step * OFFSET_STEP)) * MINUTE;
+      this.offsets.set(step, offset);
+    }
+    return offset;
+  }
+}

@@ -1,0 +1,96 @@
+import type { InputId } from '../scores/inputs.js';
+import type { Fact } from './facts.js';
+import { isJson, type Json } from './json.js';
+import { idInReference, idsOf, subjectOf } from './references.js';
+import { extractFacts, isReadType } from './resources/index.js';
+import type { ChartRules } from './rules.js';
+
+/** What a query informs: an input, or one of the things that place the patient. */
+export type Topic = InputId | 'patient' | 'covid-19' | 'encounter' | 'pending-tests';
+
+/** A part of the record that was not read in full. */
+export interface Gap {
+  /** The prefetch key. */
+  readonly key: string;
+  readonly label: string;
+  readonly reason: 'failed' | 'cut-short';
+  readonly topics: readonly Topic[];
+}
+
+/** One patient's record, reduced to facts. With no gaps, it counts as read in full. */
+export interface Chart {
+  readonly facts: readonly Fact[];
+  readonly gaps?: readonly Gap[];
+  /** The Encounter that the user has open. */
+  readonly encounterId?: string | undefined;
+  readonly skipped?: Skipped;
+}
+
+export interface Skipped {
+  readonly malformed: number;
+  readonly otherPatient: number;
+}
+
+/** Collects the facts about one patient from resources in any order, and counts what it has to leave out. */
+export class ChartBuilder implements Chart {
+  readonly facts: Fact[] = [];
+  readonly skipped = { malformed: 0, otherPatient: 0 };
+  /** True once a Patient with another id has been offered. */
+  sawOtherPatient = false;
+  private readonly ids: string[];
+  private knownReference: string;
+  /** These may yet turn out to refer to the Patient's Bundle entry. */
+  private unclaimed: (readonly [Json, unknown])[] = [];
+
+  constructor(
+    private readonly patientId: string,
+    private readonly rules: ChartRules,
+  ) {
+    this.ids = [patientId];
+    this.knownReference = `Patient/${patientId}`;
+  }
+
+  add(resource: unknown, fullUrl?: unknown): void {
+    if (!isJson(resource) || typeof resource.resourceType !== 'string') this.skipped.malformed++;
+    else if (resource.resourceType === 'Patient') this.addPatient(resource, fullUrl);
+    else if (isReadType(resource.resourceType)) this.addClinical(resource, fullUrl);
+  }
+
+  private addClinical(resource: Json, fullUrl: unknown): void {
+    const subject = subjectOf(resource);
+    if (subject === undefined) {
+      this.skipped.malformed++;
+    } else if (!this.isThisPatient(subject)) {
+      this.skipped.otherPatient++;
+      if (subject.startsWith('urn:')) this.unclaimed.push([resource, fullUrl]);
+    } else if (!extractFacts(resource, this.facts, this.rules, fullUrl)) {
+      this.skipped.malformed++;
+    }
+  }
+
+  private addPatient(patient: Json, fullUrl: unknown): void {
+    const ids = idsOf(patient, 'Patient', fullUrl);
+    if (ids[0] !== this.patientId) {
+      if (ids.length > 0) this.sawOtherPatient = true;
+      else this.skipped.malformed++;
+      return;
+    }
+    extractFacts(patient, this.facts, this.rules);
+    const newIds = ids.filter((id) => !this.ids.includes(id));
+    // One alias is all that a Bundle can give; more would make the retry below quadratic.
+    if (newIds.length === 0 || this.ids.length > 1) return;
+    this.ids.push(...newIds);
+    const unclaimed = this.unclaimed;
+    this.unclaimed = [];
+    this.skipped.otherPatient -= unclaimed.length;
+    for (const [resource, url] of unclaimed) this.addClinical(resource, url);
+  }
+
+  private isThisPatient(reference: string): boolean {
+    if (reference === this.knownReference) return true;
+    const id = idInReference(reference, 'Patient');
+    if (id === undefined || !this.ids.includes(id)) return false;
+    this.knownReference = reference;
+    return true;
+  }
+}

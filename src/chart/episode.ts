@@ -1,0 +1,149 @@
+// Who gets a card, and when their illness was diagnosed and presented.
+import type { Range } from '../scores/range.js';
+import { type Calendar, type CivilDate, DAY, HOUR, instant, isVague, MINUTE, type Span } from './calendar.js';
+import type { Topic } from './chart.js';
+import type { FactIndex } from './fact-index.js';
+import type { ConditionFact, EncounterFact, Evidence, PatientFact, Setting } from './facts.js';
+
+/** A time in milliseconds since the epoch, or the patient's first presentation whenever it was. */
+export type Clock = number | 'presentation';
+
+export const EPISODE_DAYS = 28;
+export const CLOCK_SKEW = 5 * MINUTE;
+
+export interface Episode {
+  readonly status: 'eligible';
+  readonly diagnosis: Evidence;
+  readonly presentation: Span;
+  readonly setting: Setting | undefined;
+  /** The clock, or the start of presentation. */
+  readonly at: number;
+  readonly age: Range | undefined;
+}
+
+export type Eligibility =
+  | Episode
+  | { readonly status: 'ineligible'; readonly reason: string }
+  | { readonly status: 'undetermined'; readonly reason: string; readonly topic: Topic };
+
+export function isResolved({ abated, resolved }: ConditionFact, time: number): boolean {
+  // A bare date covers its whole day, but one that is also marked resolved has already passed.
+  return abated ? (resolved ? abated.start : abated.end) <= time : resolved;
+}
+
+/** Completed years; a birth date without its day or month gives two. */
+function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
+  const today = calendar.dateAt(time);
+  const years = (month: number, day: number): number =>
+    today.year - born.year - Number(today.month * 100 + today.day < month * 100 + day);
+  const lastMonth = born.month ?? 12;
+  const lastDay = born.day ?? new Date(Date.UTC(born.year, lastMonth, 0)).getUTCDate();
+  return { low: years(lastMonth, lastDay), high: years(born.month ?? 1, born.day ?? 1) };
+}
+
+const earliest = <Item extends Span>(items: readonly Item[]): Item | undefined =>
+  items.reduce<Item | undefined>((first, item) => (first && (first.start - item.start || first.end - item.end) <= 0 ? first : item), undefined);
+
+const confirmedConditions = (index: FactIndex): ConditionFact[] =>
+  [...index.conditions('covid-19'), ...index.conditions('sars-cov-2-detected')].filter(
+    (condition) => condition.certainty === 'confirmed',
+  );
+
+const positiveTests = (index: FactIndex): Evidence[] =>
+  index.findings('sars-cov-2-detected').filter((test) => test.present && !Number.isNaN(test.start));
+
+function dateOf(condition: ConditionFact, index: FactIndex): Evidence | undefined {
+  const { onset, source } = condition;
+  const noted = index.noted(condition);
+  const refines = onset && noted && isVague(onset) && noted.start >= onset.start && noted.start <= onset.end;
+  const date = refines ? noted : (onset ?? noted);
+  return date && { start: date.start, end: date.end, source };
+}
+
+function currentEvidence(index: FactIndex, now: number): Evidence[] {
+  const isRecent = (date: Span): boolean =>
+    date.start <= now + CLOCK_SKEW && (isVague(date) ? date.start : date.end) >= now - EPISODE_DAYS * DAY;
+  const active: Evidence[] = [];
+  let lastResolved = -Infinity;
+  for (const condition of confirmedConditions(index)) {
+    const date = dateOf(condition, index);
+    if (date && date.start > now + CLOCK_SKEW) continue;
+    if (isResolved(condition, now)) {
+      // With no date of resolution, an entry from the fortnight before a test is taken to be about the same illness.
+      lastResolved = Math.max(lastResolved, condition.abated?.end ?? (date ? date.end + 14 * DAY : -Infinity));
+    } else if (date) {
+      if (isRecent(date)) active.push(date);
+    } else if (condition.encounter !== undefined && condition.encounter === index.chart.encounterId) {
+      active.push({ ...instant(now), source: condition.source });
+    }
+  }
+  return [...active, ...positiveTests(index).filter((test) => isRecent(test) && test.start > lastResolved)];
+}
+
+const ACUITY: Record<Setting, number> = { inpatient: 2, emergency: 1, other: 0 };
+const startOf = (encounter: EncounterFact): number => encounter.began?.start ?? -Number.MAX_VALUE;
+const endOf = ({ running, ended, began }: EncounterFact): number => (running ? Infinity : ((ended ?? began)?.end ?? NaN));
+
+/** The user's Encounter if it is under way; else the most acute one that is, the whole stay before its parts. */
+function currentEncounter(index: FactIndex, now: number): EncounterFact | undefined {
+  const open = index.encounters.filter((encounter) => startOf(encounter) <= now + CLOCK_SKEW && endOf(encounter) >= now);
+  const named = index.encounter(index.chart.encounterId);
+  if (named && !named.nested && open.includes(named)) return named;
+  return open.sort((a, b) => ACUITY[b.setting] - ACUITY[a.setting] || +a.nested - +b.nested || startOf(b) - startOf(a))[0];
+}
+
+/** The Encounter at which the patient was first examined with this illness, if it was not simply at diagnosis. */
+function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact | undefined {
+  const during = index.encounters
+    .filter((encounter) => endOf(encounter) >= diagnosis.start && startOf(encounter) <= diagnosis.end + EPISODE_DAYS * DAY)
+    .sort((a, b) => startOf(a) - startOf(b) || ACUITY[b.setting] - ACUITY[a.setting]);
+  const inHospital = during.find((encounter) => encounter.setting !== 'other');
+  if (inHospital && startOf(inHospital) <= diagnosis.end + DAY) return inHospital;
+  // After an examination at diagnosis, a later admission is an outcome and must not move the clock.
+  const examined = (['spo2', 'respiratory-rate', 'systolic'] as const).some((quantity) =>
+    index.measurements(quantity).some(({ start, end }) => end >= diagnosis.start - DAY && start <= diagnosis.end + DAY),
+  );
+  return examined ? undefined : (inHospital ?? during[0]);
+}
+
+function exclusion(patient: PatientFact, age: Range | undefined, at: number, clock: Clock): string | undefined {
+  const { deceased, died } = patient;
+  const isDead = clock === 'presentation' ? died && died.end < at - HOUR : deceased && (died?.start ?? at) <= at;
+  if (isDead) return 'deceased';
+  return age && age.high < 18 ? 'under 18' : undefined;
+}
+
+function whyNoCovid(index: FactIndex, clock: Clock): Eligibility {
+  const reason = 'whether the patient has COVID-19 could not be established';
+  if (index.isUnread('covid-19')) return { status: 'undetermined', reason, topic: 'covid-19' };
+  const awaitsEncounter = (condition: ConditionFact): boolean =>
+    condition.encounter !== undefined && !condition.resolved && !dateOf(condition, index);
+  if (index.isUnread('encounter') && confirmedConditions(index).some(awaitsEncounter)) {
+    return { status: 'undetermined', reason, topic: 'encounter' };
+  }
+  return { status: 'ineligible', reason: `no ${clock === 'presentation' ? 'dated' : 'current'}, confirmed COVID-19` };
+}
+
+export function findEpisode(index: FactIndex, clock: Clock, calendar: Calendar): Eligibility {
+  const { patient } = index;
+  if (!patient) return { status: 'undetermined', reason: 'the Patient could not be read', topic: 'patient' };
+
+  const diagnosis = earliest(
+    clock === 'presentation'
+      ? [...confirmedConditions(index).flatMap((condition) => dateOf(condition, index) ?? []), ...positiveTests(index)].filter(
+          (date) => !isVague(date),
+        )
+      : currentEvidence(index, clock),
+  );
+  const encounter =
+    diagnosis && (clock === 'presentation' ? presentingEncounter(index, diagnosis) : currentEncounter(index, clock));
+  const presentation = encounter?.began && diagnosis && encounter.began.start > diagnosis.start ? encounter.began : diagnosis;
+  const at = clock === 'presentation' ? presentation?.start : clock;
+  if (at === undefined) return whyNoCovid(index, clock);
+
+  const age = patient.born && ageAt(patient.born, at, calendar);
+  const excluded = exclusion(patient, age, at, clock);
+  if (excluded) return { status: 'ineligible', reason: excluded };
+  if (!diagnosis || !presentation) return whyNoCovid(index, clock);
+  return { status: 'eligible', diagnosis, presentation, setting: encounter?.setting, at, age };
+}

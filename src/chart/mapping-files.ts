@@ -1,0 +1,51 @@
+// The shapes of the files in mappings/, and of what a site adds to them.
+
+/** mappings/codes/*.json */
+export interface CodeTable {
+  readonly system: string;
+  readonly title: string;
+  readonly aliases: readonly string[];
+  /** With `prefix`, a code stands for all that start with it, dots aside. */
+  readonly match?: 'prefix';
+  /** A national edition holds the codes of this system too. */
+  readonly extends?: string;
+  /** Concept to code to official name. */
+  readonly concepts: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
+/** The value in the input's own unit is (value − minus) × times / per. */
+export interface UnitEntry {
+  readonly minus?: number;
+  readonly times?: number;
+  readonly per?: number;
+  readonly spellings: readonly string[];
+}
+
+/** One element of mappings/units.json. Its units are keyed by UCUM code. */
+export interface UnitTable {
+  readonly quantities: readonly string[];
+  readonly units: Readonly<Record<string, UnitEntry>>;
+}
+
+export interface LocalCode {
+  readonly system: string;
+  readonly code: string;
+  readonly display?: string;
+  /** A row whose concept is empty or left out has not been filled in yet, and is passed over. */
+  readonly concept?: string;
+}
+
+/** A site's additions, once its ValueSets have been expanded into `codes`. */
+export interface SiteMappings {
+  /** A local system to the standard one whose codes it uses. */
+  readonly systemAliases?: Readonly<Record<string, string>>;
+  readonly codes?: readonly LocalCode[];
+  /** Quantity to local spelling to a unit that is already known. */
+  readonly units?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
+export interface Mappings {
+  readonly codeTables: readonly CodeTable[];
+  readonly unitTables: readonly UnitTable[];
+  readonly site: readonly SiteMappings[];
+}

@@ -1,0 +1,93 @@
+import { justAbove, justBelow, exceeds, type Range, reaches } from '../scores/range.js';
+import { type MeasureConcept, MEASURES, QUANTITIES } from './concepts.js';
+import { type Comparator, type Evidence, type Measurement, type Problem, UNDATED, type Written } from './facts.js';
+import type { ChartRules, SourcedLimits } from './rules.js';
+import { convert, dDimerAssay, type Unit } from './units.js';
+
+export const COMPARATORS: ReadonlyMap<unknown, Comparator> = new Map([
+  ['<', '<'],
+  ['<=', '<='],
+  ['≤', '<='],
+  ['>', '>'],
+  ['>=', '>='],
+  ['≥', '>='],
+]);
+
+const NUMBER_WITH_UNIT = /^([<>]=?|[≤≥])?\s*(-?(?:\d+(?:[.,]\d+)?|\.\d+))\s*(\D.*|10\D.*)?$/;
+const MAY_GROUP_THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
+const LONGEST_TEXT = 80;
+
+/** Reads text such as "<5 mg/L" or "1,2 mg/dL". "1,200" could be either of two numbers, so it is none. */
+export function parseWritten(text: string): Written | undefined {
+  const [, comparator, number, unit = ''] = (text.length <= LONGEST_TEXT && NUMBER_WITH_UNIT.exec(text.trim())) || [];
+  if (!number || MAY_GROUP_THOUSANDS.test(number)) return undefined;
+  return { value: Number(number.replace(',', '.')), comparator: COMPARATORS.get(comparator), unit };
+}
+
+const FRACTION: Unit = { ucum: '1', display: '', minus: 0, times: 100, per: 1 };
+
+function unitOf(concept: MeasureConcept, { value, unit: spelling }: Written, rules: ChartRules): Unit | undefined {
+  const unit = rules.units.find(concept, spelling);
+  // An FiO2 of 0.3 is often labelled as a percentage.
+  return concept === 'fio2' && value <= 1 && (unit || spelling === '') ? FRACTION : unit;
+}
+
+function rangeWithin(plausible: Range, { value, upTo, comparator }: Written, unit: Unit): Range | undefined {
+  const low = convert(value, unit);
+  const high = upTo === undefined ? low : convert(upTo, unit);
+  if (!reaches(low, plausible.low) || exceeds(high, plausible.high) || !(low <= high)) return undefined;
+  switch (comparator) {
+    case '<':
+      return { low: plausible.low, high: Math.max(plausible.low, justBelow(high)) };
+    case '<=':
+      return { low: Math.min(plausible.low, high), high };
+    case '>':
+      return { low: Math.min(plausible.high, justAbove(low)), high: plausible.high };
+    case '>=':
+      return { low, high: Math.max(plausible.high, low) };
+    case undefined:
+      return { low, high };
+  }
+}
+
+/** The unit may name the assay where the code does not. Where they disagree, neither is trusted. */
+function withAssay(concept: MeasureConcept, spelling: string): MeasureConcept {
+  const assay = MEASURES[concept].quantity === 'd-dimer' ? dDimerAssay(spelling) : undefined;
+  if (!assay || assay === concept) return concept;
+  return concept === 'd-dimer' ? assay : 'd-dimer';
+}
+
+const NOWHERE: Evidence = { ...UNDATED, source: undefined };
+
+/** Turns a number from a record, a spreadsheet or a form into a range in its input's unit, or says why not. */
+export function measure(
+  coded: MeasureConcept,
+  written: Written,
+  rules: ChartRules,
+  evidence: Evidence = NOWHERE,
+  ownLimits?: SourcedLimits,
+): Measurement {
+  const concept = withAssay(coded, written.unit);
+  const { quantity } = MEASURES[concept];
+  const unit = unitOf(concept, written, rules);
+  const range = unit && rangeWithin(QUANTITIES[quantity].plausible, written, unit);
+  let problem: Problem | undefined;
+  if (!Number.isFinite(written.value)) problem = 'not a number';
+  else if (!unit) problem = written.unit === '' ? 'no unit' : 'unknown unit';
+  else if (!range) problem = 'implausible value';
+  // The index comes on a scale of 20 as well as of 100.
+  else if (quantity === 'barthel' && !exceeds(range.high, 20)) problem = 'ambiguous scale';
+  return {
+    kind: 'measurement',
+    quantity,
+    concept,
+    source: evidence.source,
+    start: evidence.start,
+    end: evidence.end,
+    low: range?.low ?? NaN,
+    high: range?.high ?? NaN,
+    written: unit && unit.display !== written.unit ? { ...written, unit: unit.display } : written,
+    limits: ownLimits ?? rules.limits.get(concept),
+    problem,
+  };
+}

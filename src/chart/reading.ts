@@ -1,0 +1,54 @@
+import { type InputId, type Inputs, type Value } from '../scores/inputs.js';
+import { NO, YES } from '../scores/range.js';
+import type { Evidence, Measurement, Problem } from './facts.js';
+
+export type Basis =
+  /** Found in the record. */
+  | 'recorded'
+  /** Worked out from other values, such as a count from a percentage. */
+  | 'derived'
+  /** "No", because its sources were read in full and hold nothing. */
+  | 'none-recorded'
+  /** From the site's `assume` setting. */
+  | 'assumed'
+  /** Typed in by a user, or given in a spreadsheet. */
+  | 'entered'
+  | 'unknown';
+
+export interface Unusable extends Evidence {
+  readonly problem: Problem | undefined;
+}
+
+/** One input, with where it came from or why it is not known. */
+export interface Reading {
+  readonly basis: Basis;
+  /** Left out when nothing at all is known. */
+  readonly value?: Value | undefined;
+  readonly evidence: readonly (Evidence | Measurement)[];
+  /** The last value, when it is too old to use. */
+  readonly stale?: Evidence | Measurement | undefined;
+  /** A value that could not be used, and is no older than the one that was. */
+  readonly unusable?: Unusable | Measurement | undefined;
+  /** Why the record leaves the input open although it says something about it. */
+  readonly doubt?: string | undefined;
+}
+
+export type Readings = Readonly<Record<InputId, Reading>>;
+
+export const NOT_KNOWN: Reading = { basis: 'unknown', evidence: [] };
+export const NONE_RECORDED: Reading = { basis: 'none-recorded', value: NO, evidence: [] };
+
+export const recordedYes = (evidence: readonly Evidence[]): Reading => ({ basis: 'recorded', value: YES, evidence });
+
+export const inDoubt = (doubt: string, evidence: readonly Evidence[]): Reading => ({ basis: 'unknown', evidence, doubt });
+
+export const isMeasurement = (evidence: Evidence | Measurement): evidence is Measurement => 'written' in evidence;
+
+export function inputsOf(readings: Readings): Inputs {
+  const inputs: Inputs = {};
+  for (const id of Object.keys(readings) as InputId[]) {
+    const { value } = readings[id];
+    if (value) inputs[id] = value;
+  }
+  return inputs;
+}

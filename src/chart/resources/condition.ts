@@ -1,0 +1,60 @@
+import type { Calendar, Span } from '../calendar.js';
+import type { ConditionFact, Fact } from '../facts.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, textOf } from '../json.js';
+import { idInReference, referenceIn, sourceOf } from '../references.js';
+import type { ChartRules } from '../rules.js';
+import { isConcept } from '../terminology.js';
+
+/** Worst first, so that of two codings the doubtful one decides. */
+const CERTAINTY: readonly (readonly [string, ConditionFact['certainty'] | 'void'])[] = [
+  ['entered-in-error', 'void'],
+  ['refuted', 'refuted'],
+  ['unconfirmed', 'unconfirmed'],
+  ['provisional', 'unconfirmed'],
+  ['differential', 'unconfirmed'],
+  ['confirmed', 'confirmed'],
+];
+const OVER = ['resolved', 'inactive', 'remission'];
+const BACK = ['recurrence', 'relapse'];
+
+/** The codes in a status, or undefined when it is malformed. A status given as text alone is read as its code. */
+function statusCodes(status: unknown): string[] | undefined {
+  if (isAbsent(status)) return [];
+  if (!isJson(status) && typeof status !== 'string') return undefined;
+  const { coding, text } = isJson(status) ? status : { coding: undefined, text: status };
+  if (!isAbsent(coding) && !isList(coding)) return undefined;
+  const codes = coding?.length ? coding.map((entry) => fieldsOf(entry).code) : [text];
+  return codes.flatMap((code) => textOf(code)?.trim().toLowerCase().replaceAll(' ', '-') ?? []);
+}
+
+function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'start' | 'end'): Span | undefined {
+  return calendar.parse(dateTime ?? fieldsOf(period)[end]);
+}
+
+export function readCondition(condition: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
+  const meanings = terminology.resolve(condition.code);
+  if (!meanings) return false;
+  if (meanings.length === 0) return true;
+  const verification = statusCodes(condition.verificationStatus);
+  const clinical = statusCodes(condition.clinicalStatus);
+  if (!verification || !clinical) return false;
+
+  const stated = CERTAINTY.find(([code]) => verification.includes(code))?.[1];
+  const certainty = stated ?? (verification.length === 0 ? 'confirmed' : 'unconfirmed');
+  if (certainty === 'void' || clinical.includes('entered-in-error')) return true;
+
+  const isBack = clinical.some((code) => BACK.includes(code));
+  const abatedSomehow = !isAbsent(condition.abatementString ?? condition.abatementAge ?? condition.abatementRange);
+  const encounter = referenceIn(condition.encounter);
+  const shared = {
+    source: sourceOf(condition, 'Condition'),
+    certainty,
+    onset: timeOf(calendar, condition.onsetDateTime, condition.onsetPeriod, 'start'),
+    recorded: calendar.parse(condition.recordedDate),
+    encounter: encounter && idInReference(encounter, 'Encounter'),
+    abated: isBack ? undefined : timeOf(calendar, condition.abatementDateTime, condition.abatementPeriod, 'end'),
+    resolved: !isBack && (abatedSomehow || clinical.some((code) => OVER.includes(code))),
+  };
+  for (const concept of meanings) if (isConcept(concept)) facts.push({ kind: 'condition', concept, ...shared });
+  return true;
+}

@@ -1,0 +1,81 @@
+import { type InputId, INPUTS, isInputId, type Limits } from '../scores/inputs.js';
+import { exactly } from '../scores/range.js';
+import { DEFAULT_LIMITS } from '../scores/reference-limits.js';
+import { Calendar } from './calendar.js';
+import { isMeasureConcept, type MeasureConcept, MEASURES } from './concepts.js';
+import type { Mappings } from './mapping-files.js';
+import { Terminology } from './terminology.js';
+import { convert, dDimerAssay, Units } from './units.js';
+
+export interface SourcedLimits extends Limits {
+  readonly origin: 'result' | 'site' | 'default';
+}
+
+export interface LimitSetting {
+  readonly low?: number;
+  readonly high: number;
+  readonly unit: string;
+}
+
+/** What a site may set about reading its charts. Plain JSON. */
+export interface ChartSettings {
+  readonly timeZone?: string;
+  readonly assume?: Readonly<Record<string, boolean>>;
+  readonly referenceLimits?: Readonly<Record<string, LimitSetting>>;
+}
+
+/** Everything that reading a chart depends on, beside the chart and the clock. Built once. */
+export interface ChartRules {
+  readonly terminology: Terminology;
+  readonly units: Units;
+  readonly calendar: Calendar;
+  /** For a result with no range of its own. Concepts that no score grades against a range have none. */
+  readonly limits: ReadonlyMap<MeasureConcept, SourcedLimits>;
+  readonly assume: ReadonlyMap<InputId, boolean>;
+}
+
+export function buildRules(mappings: Mappings, settings: ChartSettings = {}): ChartRules {
+  const units = new Units(mappings);
+  return {
+    terminology: new Terminology(mappings),
+    units,
+    calendar: new Calendar(settings.timeZone),
+    limits: buildLimits(units, settings.referenceLimits ?? {}),
+    assume: new Map(Object.entries(settings.assume ?? {}).map(([id, answer]) => [assumable(id), answer])),
+  };
+}
+
+function assumable(id: string): InputId {
+  if (isInputId(id) && INPUTS[id].question && id !== 'sex') return id;
+  throw new Error(`assume: "${id}" is not a yes/no input, such as on-oxygen, dyspnoea or confusion.`);
+}
+
+function buildLimits(units: Units, settings: Readonly<Record<string, LimitSetting>>): ChartRules['limits'] {
+  const defaults: Partial<Record<string, Limits>> = DEFAULT_LIMITS;
+  const limits = new Map<MeasureConcept, SourcedLimits>();
+  for (const concept of Object.keys(MEASURES).filter(isMeasureConcept)) {
+    const fallback = defaults[concept] ?? defaults[MEASURES[concept].quantity];
+    if (fallback) limits.set(concept, { ...fallback, origin: 'default' });
+  }
+
+  const set = new Map<MeasureConcept, SourcedLimits>();
+  for (const [name, { low, high, unit: spelling }] of Object.entries(settings)) {
+    if (!isMeasureConcept(name) || !limits.has(name)) {
+      throw new Error(`referenceLimits: "${name}" is not one of ${[...limits.keys()].join(', ')}.`);
+    }
+    const unit = units.find(name, spelling);
+    if (!unit) throw new Error(`referenceLimits.${name}: "${spelling}" is not a known unit of ${name}.`);
+    if (low !== undefined && low >= high) throw new Error(`referenceLimits.${name}: low must be less than high.`);
+    const lower = low === undefined ? 0 : convert(low, unit);
+    const own: SourcedLimits = { lower, upper: exactly(convert(high, unit)), origin: 'site' };
+    set.set(name, own);
+    // A limit for the analyte serves all its assays, unless its unit names one. Urea has one limit, however written.
+    const { quantity } = MEASURES[name];
+    if (name !== quantity && name !== 'urea-nitrogen') continue;
+    const assay = dDimerAssay(spelling);
+    for (const concept of limits.keys()) {
+      if (MEASURES[concept].quantity === quantity && (!assay || concept === assay)) limits.set(concept, own);
+    }
+  }
+  return new Map([...limits, ...set]);
+}

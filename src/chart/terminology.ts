@@ -1,0 +1,110 @@
+import { type Concept, type Meaning, MEANINGS, vetoOf } from './concepts.js';
+import { isAbsent, isJson, isList } from './json.js';
+import type { Mappings } from './mapping-files.js';
+
+export interface Code {
+  readonly system: string;
+  readonly code: string;
+}
+
+interface CodeSystem {
+  readonly codes: Map<string, readonly Meaning[]>;
+  readonly byPrefix: boolean;
+}
+
+const NONE: readonly Meaning[] = [];
+const KNOWN = new Map<string, Meaning>(MEANINGS.map((meaning) => [meaning, meaning]));
+const VETOES = new Map(MEANINGS.map((meaning) => [meaning, vetoOf(meaning)]));
+const SHORTEST_PREFIX = 3;
+const LONGEST_PREFIX = 8;
+
+const union = (a: readonly Meaning[], b: readonly Meaning[]): readonly Meaning[] =>
+  a.length === 0 || a === b ? b : [...a, ...b.filter((meaning) => !a.includes(meaning))];
+
+const withoutDots = (code: string): string => code.replace('.', '').toUpperCase();
+
+/** Drops the meanings that a look-alike among `context` rules out. */
+export function withoutVetoed(meanings: readonly Meaning[], context: readonly Meaning[]): readonly Meaning[] {
+  const isVetoed = (meaning: Meaning): boolean => context.includes(VETOES.get(meaning) ?? meaning);
+  return meanings.some(isVetoed) ? meanings.filter((meaning) => !isVetoed(meaning)) : meanings;
+}
+
+/** Codes to concepts. System and code always match together, and display text never does. */
+export class Terminology {
+  private readonly systems = new Map<string, CodeSystem>();
+  private readonly searchable = new Map<Meaning, Code[]>();
+
+  constructor({ codeTables, site }: Pick<Mappings, 'codeTables' | 'site'>) {
+    for (const table of codeTables) {
+      const system: CodeSystem = { codes: new Map(), byPrefix: table.match === 'prefix' };
+      for (const uri of [table.system, ...table.aliases]) this.systems.set(uri, system);
+      const inherited = codeTables.find((other) => other.system === table.extends)?.concepts ?? {};
+      for (const [concept, codes] of [...Object.entries(inherited), ...Object.entries(table.concepts)]) {
+        for (const code of Object.keys(codes)) this.add(table.system, code, concept);
+      }
+    }
+    for (const [alias, uri] of site.flatMap((mappings) => Object.entries(mappings.systemAliases ?? {}))) {
+      if (uri === '') continue;
+      const system = this.systems.get(uri);
+      if (!system) throw new Error(`systemAliases: "${uri}" is not a system that has a table in mappings/codes.`);
+      this.systems.set(alias, system);
+    }
+    for (const { system, code, concept } of site.flatMap((mappings) => mappings.codes ?? [])) {
+      if (concept) this.add(system, code, concept);
+    }
+  }
+
+  knowsSystem(system: string): boolean {
+    return this.systems.has(system);
+  }
+
+  /** The codes to search a server for. */
+  codesOf(concept: Meaning): readonly Code[] {
+    return this.searchable.get(concept) ?? [];
+  }
+
+  lookUp(system: string, code: string): readonly Meaning[] {
+    const table = this.systems.get(system) ?? this.systems.get(system.trim());
+    if (!table) return NONE;
+    if (!table.byPrefix) return table.codes.get(code.trim()) ?? NONE;
+    const bare = withoutDots(code.trim());
+    let found = NONE;
+    for (let length = Math.min(bare.length, LONGEST_PREFIX); length >= SHORTEST_PREFIX; length--) {
+      const meanings = table.codes.get(bare.slice(0, length));
+      if (meanings) found = union(found, meanings);
+    }
+    return found;
+  }
+
+  /** All that a CodeableConcept means, in any of its codings; undefined when it is malformed. */
+  resolve(codeable: unknown): readonly Meaning[] | undefined {
+    if (isAbsent(codeable)) return NONE;
+    if (!isJson(codeable)) return undefined;
+    const codings = codeable.coding;
+    if (!isList(codings)) return isAbsent(codings) ? NONE : undefined;
+    let found = NONE;
+    for (const coding of codings) {
+      if (!isJson(coding) || typeof coding.system !== 'string' || typeof coding.code !== 'string') continue;
+      const meanings = this.lookUp(coding.system, coding.code);
+      if (meanings.length > 0) found = union(found, meanings);
+    }
+    return found.length > 1 ? withoutVetoed(found, found) : found;
+  }
+
+  private add(system: string, code: string, concept: string): void {
+    const meaning = KNOWN.get(concept);
+    if (!meaning) throw new Error(`${system}|${code} is mapped to "${concept}", which is not a known concept.`);
+    const table = this.systems.get(system) ?? { codes: new Map<string, readonly Meaning[]>(), byPrefix: false };
+    this.systems.set(system, table);
+    const key = table.byPrefix ? withoutDots(code) : code;
+    const earlier = table.codes.get(key) ?? NONE;
+    if (earlier.includes(meaning)) return;
+    table.codes.set(key, [...earlier, meaning]);
+    if (table.byPrefix) return;
+    const codes = this.searchable.get(meaning) ?? [];
+    codes.push({ system, code });
+    this.searchable.set(meaning, codes);
+  }
+}
+
+export const isConcept = (meaning: Meaning): meaning is Concept => !meaning.startsWith('not:');

@@ -1,0 +1,125 @@
+import { type InputId, type Inputs, rangeOf } from './inputs.js';
+import type { Range } from './range.js';
+import type { Axis, Term } from './terms.js';
+
+/** Terms that share inputs, such as two cell counts and their ratio. They are bounded together. */
+export interface LinkedTerms {
+  readonly axes: readonly Axis[];
+  readonly members: readonly { readonly term: Term; readonly positions: readonly number[] }[];
+  readonly continuous: boolean;
+}
+
+/** What a group gives for one set of exact values: its points, and the most that one of its terms gave. */
+export interface Outcome {
+  readonly sum: number;
+  readonly peak: number;
+}
+
+/** The least and the most that a group gives, over some of the values that its inputs may have. */
+export interface Swing {
+  readonly least: Outcome;
+  readonly most: Outcome;
+}
+
+export interface Possibilities extends Swing {
+  readonly outcomes: readonly Outcome[];
+  /** For each input that matters: what it can do alone, for each setting of the others. */
+  readonly swings: readonly (Swing & { readonly input: InputId })[];
+}
+
+export function linkTerms(terms: readonly Term[]): LinkedTerms[] {
+  const shareInput = (a: Term, b: Term): boolean => a.axes.some((x) => b.axes.some((y) => x.input === y.input));
+  let groups: Term[][] = [];
+  for (const term of terms) {
+    const linked = groups.filter((group) => group.some((other) => shareInput(term, other)));
+    groups = [...groups.filter((group) => !linked.includes(group)), [...linked.flat(), term]];
+  }
+  return groups.map((group) => {
+    const all = group.flatMap((term) => term.axes);
+    const ids = [...new Set(all.map((axis) => axis.input))];
+    return {
+      axes: ids.map((input) => all.filter((axis) => axis.input === input).reduce(mergeCuts)),
+      members: group.map((term) => ({ term, positions: term.axes.map((axis) => ids.indexOf(axis.input)) })),
+      continuous: group.some((term) => term.continuous),
+    };
+  });
+}
+
+const cutsOf = ({ cuts = [] }: Axis, inputs: Inputs): readonly number[] =>
+  typeof cuts === 'function' ? cuts(inputs) : cuts;
+
+const mergeCuts = (a: Axis, b: Axis): Axis => ({
+  ...a,
+  cuts: (inputs) => [...cutsOf(a, inputs), ...cutsOf(b, inputs)],
+});
+
+const readAxis = (axis: Axis, inputs: Inputs): Range => axis.read?.(inputs) ?? rangeOf(inputs, axis.input);
+
+/** One value from every step that the range touches. */
+function probes(axis: Axis, inputs: Inputs): number[] {
+  const { low, high } = readAxis(axis, inputs);
+  if (low === high) return [low];
+  const values = [low, high];
+  for (const cut of cutsOf(axis, inputs)) if (cut > low && cut < high && !values.includes(cut)) values.push(cut);
+  return values;
+}
+
+function outcomeAt({ members }: LinkedTerms, values: readonly number[]): Outcome {
+  let sum = 0;
+  let peak = 0;
+  for (const { term, positions } of members) {
+    const points = term.points(members.length === 1 ? values : positions.map((position) => values[position] ?? NaN));
+    sum += points;
+    if (points > peak) peak = points;
+  }
+  return { sum, peak };
+}
+
+const isLess = (a: Outcome, b: Outcome): boolean => a.sum < b.sum || (a.sum === b.sum && a.peak < b.peak);
+
+/** The extremes of `count` cells, `stride` apart. */
+function swingOver(cells: readonly Outcome[], first: number, stride: number, count: number): Swing {
+  let least = cells[first] as Outcome;
+  let most = least;
+  for (let index = 1; index < count; index++) {
+    const cell = cells[first + index * stride] as Outcome;
+    if (isLess(cell, least)) least = cell;
+    if (isLess(most, cell)) most = cell;
+  }
+  return { least, most };
+}
+
+/** Tries the group at every combination of probes, so that both of its ends can really be reached. */
+export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
+  const grid = group.axes.map((axis) => probes(axis, inputs));
+  const size = grid.reduce((product, values) => product * values.length, 1);
+  const outcomes: Outcome[] = [];
+  const cells: Outcome[] = [];
+  const point = grid.map(() => 0);
+  for (let cell = 0; cell < size; cell++) {
+    let rest = cell;
+    grid.forEach((values, axis) => {
+      point[axis] = values[rest % values.length] ?? NaN;
+      rest = Math.floor(rest / values.length);
+    });
+    const outcome = outcomeAt(group, point);
+    const seen = outcomes.find(({ sum, peak }) => sum === outcome.sum && peak === outcome.peak);
+    if (!seen) outcomes.push(outcome);
+    cells.push(seen ?? outcome);
+  }
+
+  const swings: (Swing & { input: InputId })[] = [];
+  let stride = 1;
+  for (const [axis, { input }] of group.axes.entries()) {
+    const count = grid[axis]?.length ?? 1;
+    for (let first = 0; count > 1 && first < size; first++) {
+      if (Math.floor(first / stride) % count !== 0) continue;
+      const { least, most } = swingOver(cells, first, stride, count);
+      const isNew = !swings.some((other) => other.input === input && other.least === least && other.most === most);
+      if (least.sum < most.sum && isNew) swings.push({ input, least, most });
+    }
+    stride *= count;
+  }
+  const { least, most } = swingOver(outcomes, 0, 1, outcomes.length);
+  return { least, most, outcomes, swings };
+}

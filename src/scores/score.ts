@@ -1,0 +1,105 @@
+import type { InputId, Inputs } from './inputs.js';
+import { type LinkedTerms, linkTerms } from './linked-terms.js';
+import type { Term } from './terms.js';
+
+export interface Band {
+  readonly id: string;
+  /** The least result in the band. */
+  readonly from: number;
+  /** The band is also reached when one term alone gives this many points. */
+  readonly orOneTermAt?: number;
+  readonly level: 'low' | 'intermediate' | 'high';
+  /** The percentage with the outcome in this band, in the paper's cohort. */
+  readonly observed?: number | undefined;
+}
+
+/** A site's own risk: logit(risk) = intercept + slope × (the points, or the logit of a percentage). */
+export interface Calibration {
+  readonly intercept: number;
+  readonly slope: number;
+  /** What the risk is of, and whose patients it was fitted on, as the card should say them. */
+  readonly outcome: string;
+  readonly source: string;
+  readonly patients: number;
+}
+
+export interface ScoreDefinition {
+  readonly name: string;
+  readonly outcome: string;
+  readonly citation: string;
+  readonly url?: string;
+  readonly unit: 'points' | 'percent';
+  /** The result is `link(intercept + the sum of the terms)`; the link must rise with the sum. */
+  readonly terms: readonly Term[];
+  readonly intercept?: number;
+  readonly link?: (sum: number) => number;
+  /** In rising order. A score may have none. */
+  readonly bands: readonly Band[];
+  /** Sentences for the manual. Our own choices start with "Ours:". */
+  readonly notes?: readonly string[];
+  /** The reason, when the score is known not to apply. */
+  readonly notApplicable?: (inputs: Inputs) => string | undefined;
+  readonly outcomeMet?: (inputs: Inputs) => boolean;
+  /** Inputs that only `notApplicable` and `outcomeMet` read. */
+  readonly alsoReads?: readonly InputId[];
+  /** A single best figure, for a model that has its own treatment of missing inputs. */
+  readonly estimate?: (inputs: Inputs) => number;
+  /** An advisory score is shown, but sets no indicator and prompts no question or suggestion. */
+  readonly advisory?: boolean;
+  /** Who the model was fitted on, where that is not its paper's cohort. Always shown with the result. */
+  readonly cohort?: string;
+  /** An early-warning score describes the patient now; it is no prognosis. */
+  readonly earlyWarning?: boolean;
+}
+
+/** What a site may set for one score. Plain JSON, since the app receives it too. */
+export interface ScoreSettings {
+  /** Band id to the least result in it. */
+  readonly bands?: Readonly<Record<string, number>>;
+  readonly relativeLimits?: readonly string[];
+  readonly scorecard?: unknown;
+  readonly calibration?: Calibration | undefined;
+}
+
+export interface Score extends ScoreDefinition {
+  readonly id: string;
+  readonly calibration?: Calibration | undefined;
+  readonly groups: readonly LinkedTerms[];
+  /** The inputs of its terms. */
+  readonly inputs: readonly InputId[];
+}
+
+export function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
+  const groups = linkTerms(definition.terms);
+  return {
+    ...definition,
+    id,
+    bands: moveBands(id, definition.bands, settings.bands ?? {}),
+    calibration: settings.calibration,
+    groups,
+    inputs: groups.flatMap((group) => group.axes.map((axis) => axis.input)),
+  };
+}
+
+/** Loads definitions/<id>, whose default export gives the definition for a site's settings. */
+export async function loadScore(id: string, settings: ScoreSettings = {}): Promise<Score> {
+  const file = (await import(`./definitions/${id}.js`).catch((cause: unknown) => {
+    throw new Error(`There is no score called "${id}".`, { cause });
+  })) as { default: (settings: ScoreSettings) => ScoreDefinition };
+  return prepareScore(id, file.default(settings), settings);
+}
+
+function moveBands(id: string, bands: readonly Band[], cutOffs: Readonly<Record<string, number>>): Band[] {
+  const movable = bands.slice(1).map((band) => band.id);
+  const stray = Object.keys(cutOffs).find((band) => !movable.includes(band));
+  if (stray !== undefined) throw new Error(`${id} has no cut-off "${stray}". It has: ${movable.join(', ') || 'none'}.`);
+  const start = (band?: Band): number | undefined => band && (cutOffs[band.id] ?? band.from);
+  return bands.map((band, index) => {
+    const next = bands[index + 1];
+    const from = start(band) ?? band.from;
+    if (from > (start(next) ?? Infinity)) throw new Error(`The cut-offs of ${id} must rise from band to band.`);
+    // The paper's observed risk belongs to the paper's cut-offs.
+    const unmoved = from === band.from && start(next) === next?.from;
+    return { ...band, from, observed: unmoved ? band.observed : undefined };
+  });
+}
