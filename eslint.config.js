@@ -8,12 +8,12 @@ const mayImport = {
   chart: ['scores'],
   cards: ['scores', 'chart'],
   fhir: ['scores', 'chart'],
-  site: ['scores', 'chart', 'cards'],
+  site: ['scores', 'chart', 'cards', 'fhir'],
   store: ['scores', 'chart', 'cards'],
-  cohort: ['scores', 'chart', 'site'],
-  app: ['scores', 'chart', 'cards'],
-  server: ['scores', 'chart', 'cards', 'fhir', 'site', 'store'],
-  demo: ['scores', 'chart', 'cards', 'site', 'server'],
+  cohort: ['scores', 'chart', 'cards', 'fhir', 'site'],
+  app: ['scores', 'chart', 'cards', 'fhir', 'site'],
+  server: ['scores', 'chart', 'cards', 'fhir', 'site', 'store', 'app'],
+  demo: ['scores', 'chart', 'cards', 'fhir', 'site', 'server', 'app'],
 };
 const folders = [...Object.keys(mayImport), 'cli'];
 const runsInBrowser = ['scores', 'chart', 'cards', 'app'];

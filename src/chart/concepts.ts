@@ -102,6 +102,7 @@ export const GCS_ANSWERS = [
 const CODED = [
   // Observations that hold a coded answer, or other Observations as components
   'blood-pressure-panel', 'barthel-panel', 'acvpu', 'smoking-status', 'oxygen-delivery', 'sars-cov-2-test',
+  'pregnancy-status', 'news2-panel',
   // Answers and findings
   'alert', 'not-alert', 'positive', 'room-air', 'oxygen-therapy', 'smoker', 'never-smoker', 'news2-scale-2',
   'sars-cov-2-detected', ...GCS_ANSWERS,

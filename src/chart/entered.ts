@@ -29,7 +29,9 @@ function asReading(id: InputId, given: Measurement | Range): Reading {
 }
 
 function follows({ evidence }: Reading, value: Value): Reading {
-  return isExact(value) ? { basis: 'derived', value, evidence } : inDoubt('the value entered does not settle it', evidence);
+  return isExact(value)
+    ? { basis: 'derived', value, evidence }
+    : inDoubt('the value entered does not settle it', evidence);
 }
 
 /** Lays entered values over a chart. What follows from one of them changes with it, as it would in a record. */
@@ -39,7 +41,8 @@ export function withEntered(chart: Readings, entered: Entered): Readings {
     const given = entered[id];
     if (given) readings[id] = asReading(id, given);
   }
-  const valueOf = (id: InputId): Value | undefined => (readings[id].basis === 'entered' ? readings[id].value : undefined);
+  const valueOf = (id: InputId): Value | undefined =>
+    readings[id].basis === 'entered' ? readings[id].value : undefined;
 
   const gcs = valueOf('gcs');
   if (gcs && !entered.confusion) readings.confusion = follows(readings.gcs, confusionFromGcs(gcs));

@@ -42,7 +42,10 @@ function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
 }
 
 const earliest = <Item extends Span>(items: readonly Item[]): Item | undefined =>
-  items.reduce<Item | undefined>((first, item) => (first && (first.start - item.start || first.end - item.end) <= 0 ? first : item), undefined);
+  items.reduce<Item | undefined>(
+    (first, item) => (first && (first.start - item.start || first.end - item.end) <= 0 ? first : item),
+    undefined,
+  );
 
 const confirmedConditions = (index: FactIndex): ConditionFact[] =>
   [...index.conditions('covid-19'), ...index.conditions('sars-cov-2-detected')].filter(
@@ -82,20 +85,27 @@ function currentEvidence(index: FactIndex, now: number): Evidence[] {
 
 const ACUITY: Record<Setting, number> = { inpatient: 2, emergency: 1, other: 0 };
 const startOf = (encounter: EncounterFact): number => encounter.began?.start ?? -Number.MAX_VALUE;
-const endOf = ({ running, ended, began }: EncounterFact): number => (running ? Infinity : ((ended ?? began)?.end ?? NaN));
+const endOf = ({ running, ended, began }: EncounterFact): number =>
+  running ? Infinity : ((ended ?? began)?.end ?? NaN);
 
 /** The user's Encounter if it is under way; else the most acute one that is, the whole stay before its parts. */
 function currentEncounter(index: FactIndex, now: number): EncounterFact | undefined {
-  const open = index.encounters.filter((encounter) => startOf(encounter) <= now + CLOCK_SKEW && endOf(encounter) >= now);
+  const open = index.encounters.filter(
+    (encounter) => startOf(encounter) <= now + CLOCK_SKEW && endOf(encounter) >= now,
+  );
   const named = index.encounter(index.chart.encounterId);
   if (named && !named.nested && open.includes(named)) return named;
-  return open.sort((a, b) => ACUITY[b.setting] - ACUITY[a.setting] || +a.nested - +b.nested || startOf(b) - startOf(a))[0];
+  return open.sort(
+    (a, b) => ACUITY[b.setting] - ACUITY[a.setting] || +a.nested - +b.nested || startOf(b) - startOf(a),
+  )[0];
 }
 
 /** The Encounter at which the patient was first examined with this illness, if it was not simply at diagnosis. */
 function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact | undefined {
   const during = index.encounters
-    .filter((encounter) => endOf(encounter) >= diagnosis.start && startOf(encounter) <= diagnosis.end + EPISODE_DAYS * DAY)
+    .filter(
+      (encounter) => endOf(encounter) >= diagnosis.start && startOf(encounter) <= diagnosis.end + EPISODE_DAYS * DAY,
+    )
     .sort((a, b) => startOf(a) - startOf(b) || ACUITY[b.setting] - ACUITY[a.setting]);
   const inHospital = during.find((encounter) => encounter.setting !== 'other');
   if (inHospital && startOf(inHospital) <= diagnosis.end + DAY) return inHospital;
@@ -130,14 +140,16 @@ export function findEpisode(index: FactIndex, clock: Clock, calendar: Calendar):
 
   const diagnosis = earliest(
     clock === 'presentation'
-      ? [...confirmedConditions(index).flatMap((condition) => dateOf(condition, index) ?? []), ...positiveTests(index)].filter(
-          (date) => !isVague(date),
-        )
+      ? [
+          ...confirmedConditions(index).flatMap((condition) => dateOf(condition, index) ?? []),
+          ...positiveTests(index),
+        ].filter((date) => !isVague(date))
       : currentEvidence(index, clock),
   );
   const encounter =
     diagnosis && (clock === 'presentation' ? presentingEncounter(index, diagnosis) : currentEncounter(index, clock));
-  const presentation = encounter?.began && diagnosis && encounter.began.start > diagnosis.start ? encounter.began : diagnosis;
+  const presentation =
+    encounter?.began && diagnosis && encounter.began.start > diagnosis.start ? encounter.began : diagnosis;
   const at = clock === 'presentation' ? presentation?.start : clock;
   if (at === undefined) return whyNoCovid(index, clock);
 

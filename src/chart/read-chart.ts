@@ -41,7 +41,8 @@ export function readChart(chart: Chart, clock: Clock, rules: ChartRules): ChartO
     pending: new Set(pending.map(({ quantity }) => quantity)),
     gaps: chart.gaps ?? [],
     skipped: chart.skipped,
-    dayOfIllness: 1 + Math.max(0, Math.round((rules.calendar.startOfDay(episode.at) - view.dayOfDiagnosis) / (24 * HOUR))),
+    dayOfIllness:
+      1 + Math.max(0, Math.round((rules.calendar.startOfDay(episode.at) - view.dayOfDiagnosis) / (24 * HOUR))),
   };
 }
 

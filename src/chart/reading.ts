@@ -40,7 +40,11 @@ export const NONE_RECORDED: Reading = { basis: 'none-recorded', value: NO, evide
 
 export const recordedYes = (evidence: readonly Evidence[]): Reading => ({ basis: 'recorded', value: YES, evidence });
 
-export const inDoubt = (doubt: string, evidence: readonly Evidence[]): Reading => ({ basis: 'unknown', evidence, doubt });
+export const inDoubt = (doubt: string, evidence: readonly Evidence[]): Reading => ({
+  basis: 'unknown',
+  evidence,
+  doubt,
+});
 
 export const isMeasurement = (evidence: Evidence | Measurement): evidence is Measurement => 'written' in evidence;
 

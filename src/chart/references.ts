@@ -9,7 +9,8 @@ export function idInReference(reference: string, type: string): string | undefin
   const path = version < 0 ? reference : reference.slice(0, version);
   const slash = path.lastIndexOf('/');
   const typeStart = slash - type.length;
-  const isOfType = typeStart >= 0 && path.startsWith(type, typeStart) && (typeStart === 0 || path[typeStart - 1] === '/');
+  const isOfType =
+    typeStart >= 0 && path.startsWith(type, typeStart) && (typeStart === 0 || path[typeStart - 1] === '/');
   return isOfType ? path.slice(slash + 1) : undefined;
 }
 

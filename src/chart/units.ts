@@ -30,10 +30,13 @@ const displayOf = (ucum: string): string =>
 const LONGEST_SPELLING = 64;
 const SPELLINGS_KEPT = 500;
 
+// An annotation means nothing in UCUM, but laboratories hide factors in them: "{10*3}/uL" is not "/uL".
+const HOLDS_FACTOR = /^\{(?:k|.*(?:1[0e]|thou|mil).*)\}$/;
+
 const normalise = (spelling: string): string =>
   spelling
     .toLowerCase()
-    .replace(/\{[^{}]*\}|\s+/g, '')
+    .replace(/\{[^{}]*\}|\s+/g, (part) => (HOLDS_FACTOR.test(part) ? part.slice(1, -1) : ''))
     .replace(/[µμ]/g, 'u');
 
 const D_DIMER_KIND = /[([]?\s*(feu|ddu|d-du)\s*[)\]]?/i;

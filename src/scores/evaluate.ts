@@ -1,5 +1,5 @@
 import type { InputId, Inputs } from './inputs.js';
-import { explore, linkTerms, type Outcome, type Possibilities, type Swing } from './linked-terms.js';
+import { explore, type Outcome, type Possibilities, type Swing } from './linked-terms.js';
 import { type Range, reaches } from './range.js';
 import type { Band, Score } from './score.js';
 import type { Term } from './terms.js';
@@ -36,6 +36,8 @@ export interface Evaluation {
   /** The bands of the two ends, unless the score has none or does not apply. */
   readonly lowBand?: Band | undefined;
   readonly highBand?: Band | undefined;
+  /** One for each of the score's groups. */
+  readonly explored: readonly Possibilities[];
 }
 
 export interface Contribution extends Range {
@@ -44,7 +46,6 @@ export interface Contribution extends Range {
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
-const NOTHING: Outcome = { sum: 0, peak: 0 };
 const plus = (a: Outcome, b: Outcome): Outcome => ({ sum: a.sum + b.sum, peak: Math.max(a.peak, b.peak) });
 const resultOf = (score: Score, { sum }: Outcome): number => (score.link ? score.link(sum) : sum);
 
@@ -73,14 +74,15 @@ function canCrossBand(score: Score, swing: Swing, others: readonly Possibilities
   );
 }
 
-function decisiveInputs(score: Score, settled: Outcome, open: ReadonlyMap<Possibilities, boolean>): InputId[] {
+function decisiveInputs(score: Score, explored: readonly Possibilities[]): InputId[] {
   const decisive: InputId[] = [];
-  for (const group of open.keys()) {
-    const stepped: Possibilities[] = [];
-    const smooth: Possibilities[] = [];
-    for (const [other, continuous] of open) if (other !== group) (continuous ? smooth : stepped).push(other);
+  const isStepped = (group: Possibilities): boolean => !group.continuous && group.outcomes.length > 1;
+  for (const group of explored) {
+    if (group.swings.length === 0) continue;
+    const stepped = explored.filter((other) => other !== group && isStepped(other));
     // A smooth term can stop anywhere between its ends, so it only widens the swing.
-    const around = widen({ least: settled, most: settled }, smooth);
+    const rest = explored.filter((other) => other !== group && !isStepped(other));
+    const around = widen({ least: startOf(score), most: startOf(score) }, rest);
     for (const swing of group.swings) {
       if (!decisive.includes(swing.input) && canCrossBand(score, widen(around, [swing]), stepped)) {
         decisive.push(swing.input);
@@ -97,25 +99,34 @@ export function localRiskAt(score: Score, result: number): number | undefined {
   return 100 * logistic(score.calibration.intercept + score.calibration.slope * predictor);
 }
 
+/** The two ends of a score, with their bands unless it has none. */
+export interface Bounds extends Range {
+  readonly lowBand?: Band | undefined;
+  readonly highBand?: Band | undefined;
+}
+
+const startOf = (score: Score): Outcome => ({ sum: score.intercept ?? 0, peak: 0 });
+
+function boundsOf(score: Score, groups: readonly Swing[]): Bounds {
+  const { least, most } = widen({ least: startOf(score), most: startOf(score) }, groups);
+  return {
+    low: resultOf(score, least),
+    high: resultOf(score, most),
+    lowBand: bandOf(score, least),
+    highBand: bandOf(score, most),
+  };
+}
+
 export function evaluate(score: Score, inputs: Inputs): Evaluation {
   const reason = score.notApplicable?.(inputs);
-  if (reason !== undefined) return { score, result: { id: score.id, status: 'not-applicable', reason } };
+  if (reason !== undefined) return { score, result: { id: score.id, status: 'not-applicable', reason }, explored: [] };
 
-  let settled = { ...NOTHING, sum: score.intercept ?? 0 };
-  const open = new Map<Possibilities, boolean>();
-  for (const group of score.groups) {
-    const possibilities = explore(group, inputs);
-    if (possibilities.outcomes.length === 1) settled = plus(settled, possibilities.least);
-    else open.set(possibilities, group.continuous);
-  }
-  const { least, most } = widen({ least: settled, most: settled }, [...open.keys()]);
-  const [low, high] = [resultOf(score, least), resultOf(score, most)];
-  const [lowBand, highBand] = [bandOf(score, least), bandOf(score, most)];
-
+  const explored = score.groups.map((group) => explore(group, inputs));
+  const { low, high, lowBand, highBand } = boundsOf(score, explored);
   const result: Scored = { id: score.id, status: low === high ? 'complete' : 'bounded', low, high };
   if (lowBand && lowBand === highBand) result.band = lowBand.id;
-  if (low < high) result.missing = [...new Set([...open.keys()].flatMap(({ swings }) => swings.map((s) => s.input)))];
-  const decisive = lowBand === highBand ? [] : decisiveInputs(score, settled, open);
+  if (low < high) result.missing = [...new Set(explored.flatMap(({ swings }) => swings.map(({ input }) => input)))];
+  const decisive = lowBand === highBand ? [] : decisiveInputs(score, explored);
   if (decisive.length > 0) result.decisive = decisive;
   if (score.estimate) result.estimate = score.estimate(inputs);
   if (score.outcomeMet?.(inputs)) result.outcomeMet = true;
@@ -123,23 +134,22 @@ export function evaluate(score: Score, inputs: Inputs): Evaluation {
   if (atLow !== undefined && atHigh !== undefined) {
     result.localRisk = { low: Math.min(atLow, atHigh), high: Math.max(atLow, atHigh) };
   }
-  return { score, result, lowBand, highBand };
+  return { score, result, lowBand, highBand, explored };
+}
+
+/** The bounds after one input has changed. Only the terms that read it are worked out again. */
+export function boundsAfter({ score, explored }: Evaluation, changed: InputId, inputs: Inputs): Bounds {
+  const groups = score.groups.map((group, index) => {
+    const kept = group.axes.some(({ input }) => input === changed) ? undefined : explored[index];
+    return kept ?? explore(group, inputs);
+  });
+  return boundsOf(score, groups);
 }
 
 /** What each row of the score's table adds, before any link function. */
 export function contributions(score: Score, inputs: Inputs): Contribution[] {
-  return score.terms.flatMap((term) =>
-    linkTerms([term]).map((alone) => {
-      const { least, most } = explore(alone, inputs);
-      return { term, low: least.sum, high: most.sum };
-    }),
-  );
-}
-
-/** The least and the most that the score can give any patient. */
-export function scaleOf(score: Score): Range {
-  const start = { ...NOTHING, sum: score.intercept ?? 0 };
-  const groups = score.groups.map((group) => explore(group, {}));
-  const { least, most } = widen({ least: start, most: start }, groups);
-  return { low: resultOf(score, least), high: resultOf(score, most) };
+  return score.rows.map(({ term, alone }) => {
+    const { least, most } = explore(alone, inputs);
+    return { term, low: least.sum, high: most.sum };
+  });
 }

@@ -23,6 +23,7 @@ export interface Swing {
 
 export interface Possibilities extends Swing {
   readonly outcomes: readonly Outcome[];
+  readonly continuous: boolean;
   /** For each input that matters: what it can do alone, for each setting of the others. */
   readonly swings: readonly (Swing & { readonly input: InputId })[];
 }
@@ -121,5 +122,5 @@ export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
     stride *= count;
   }
   const { least, most } = swingOver(outcomes, 0, 1, outcomes.length);
-  return { least, most, outcomes, swings };
+  return { least, most, outcomes, swings, continuous: group.continuous };
 }

@@ -1,5 +1,6 @@
 import type { InputId, Inputs } from './inputs.js';
-import { type LinkedTerms, linkTerms } from './linked-terms.js';
+import { explore, type LinkedTerms, linkTerms } from './linked-terms.js';
+import type { Range } from './range.js';
 import type { Term } from './terms.js';
 
 export interface Band {
@@ -65,18 +66,27 @@ export interface Score extends ScoreDefinition {
   readonly id: string;
   readonly calibration?: Calibration | undefined;
   readonly groups: readonly LinkedTerms[];
+  readonly rows: readonly { readonly term: Term; readonly alone: LinkedTerms }[];
+  /** The least and the most that it can give any patient. */
+  readonly scale: Range;
   /** The inputs of its terms. */
   readonly inputs: readonly InputId[];
 }
 
 export function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
-  const groups = linkTerms(definition.terms);
+  const { terms, intercept = 0, link = (sum: number) => sum } = definition;
+  const groups = linkTerms(terms);
+  const extremes = groups.map((group) => explore(group, {}));
+  const total = (end: 'least' | 'most'): number =>
+    link(extremes.reduce((sum, group) => sum + group[end].sum, intercept));
   return {
     ...definition,
     id,
     bands: moveBands(id, definition.bands, settings.bands ?? {}),
     calibration: settings.calibration,
     groups,
+    rows: terms.flatMap((term) => linkTerms([term]).map((alone) => ({ term, alone }))),
+    scale: { low: total('least'), high: total('most') },
     inputs: groups.flatMap((group) => group.axes.map((axis) => axis.input)),
   };
 }

@@ -7,7 +7,11 @@ import { inDoubt, NOT_KNOWN, type Reading } from '../reading.js';
 import { type Entry, type View, VITAL_HOURS } from '../view.js';
 import { historyOf } from './history.js';
 
-function readNewCondition(view: View, id: 'cardiac-complication' | 'life-threatening-arrhythmia', concepts: readonly Concept[]): Reading {
+function readNewCondition(
+  view: View,
+  id: 'cardiac-complication' | 'life-threatening-arrhythmia',
+  concepts: readonly Concept[],
+): Reading {
   const fresh: Entry[] = [];
   const unsure: Entry[] = [];
   for (const concept of concepts) {
@@ -19,7 +23,8 @@ function readNewCondition(view: View, id: 'cardiac-complication' | 'life-threate
       else if (entry.age === 'unsure' && !isKnown) unsure.push(entry);
     }
   }
-  if (fresh.length === 0 && unsure.length > 0) return inDoubt('recorded during this illness, with no onset date', unsure);
+  if (fresh.length === 0 && unsure.length > 0)
+    return inDoubt('recorded during this illness, with no onset date', unsure);
   return view.verdict(id, fresh);
 }
 
@@ -39,12 +44,16 @@ export const readLifeThreateningArrhythmia = (view: View): Reading =>
 export function readSepticShock(view: View): Reading {
   const entries = view.conditions('septic-shock');
   const since = view.dayOfDiagnosis - DAY;
-  return view.verdict('septic-shock', entries.filter(({ age, active, end }) => age === 'new' || (active && end >= since)));
+  return view.verdict(
+    'septic-shock',
+    entries.filter(({ age, active, end }) => age === 'new' || (active && end >= since)),
+  );
 }
 
 export function readAcuteDialysis(view: View): Reading {
   const started = [...view.procedures('dialysis'), ...view.conditions('dialysis')].filter(({ age }) => age === 'new');
-  if (started.length === 0 || historyOf(view, ['dialysis', 'ckd-stage-5']).length > 0) return view.verdict('acute-dialysis', []);
+  if (started.length === 0 || historyOf(view, ['dialysis', 'ckd-stage-5']).length > 0)
+    return view.verdict('acute-dialysis', []);
   return view.index.isUnread('acute-dialysis') ? NOT_KNOWN : view.verdict('acute-dialysis', started);
 }
 
@@ -68,7 +77,9 @@ export function ventilationEvidence(view: View): Evidence[] {
     const entries = [
       ...view.procedures(kind).filter(({ last }) => last.end >= since),
       ...view.conditions(kind).filter(({ age }) => age !== 'old'),
-      ...view.index.findings(kind).filter(({ present, start, end }) => present && end >= since && start <= view.horizon),
+      ...view.index
+        .findings(kind)
+        .filter(({ present, start, end }) => present && end >= since && start <= view.horizon),
     ];
     return entries.length === 0 || isPlanned(view, kind) ? [] : entries;
   });
@@ -81,7 +92,10 @@ export const readVentilation = (view: View): Reading => view.verdict('ventilatio
 export function readInvasiveVentilation(view: View, oxygen: Reading): Reading {
   const kind = 'invasive-ventilation';
   const procedures = view.procedures(kind);
-  const noted = [...procedures.filter(({ hasEnded }) => !hasEnded), ...view.index.findings(kind).filter(({ present }) => present)];
+  const noted = [
+    ...procedures.filter(({ hasEnded }) => !hasEnded),
+    ...view.index.findings(kind).filter(({ present }) => present),
+  ];
   const evidence = [...procedures.filter(({ active }) => active), ...view.within(noted, VITAL_HOURS)];
   const isOff = evidence.length > 0 && (oxygen.value?.high === NO.high || isPlanned(view, kind));
   return view.verdict(kind, isOff ? [] : evidence);

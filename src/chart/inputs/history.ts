@@ -15,7 +15,8 @@ export function historyOf(view: View, concepts: readonly Concept[]): Entry[] {
   return entries;
 }
 
-const activeConditions = (view: View, concept: Concept): Entry[] => view.conditions(concept).filter(({ active }) => active);
+const activeConditions = (view: View, concept: Concept): Entry[] =>
+  view.conditions(concept).filter(({ active }) => active);
 
 const HEART_DISEASE: readonly Concept[] = ['myocardial-infarction', 'angina', 'heart-failure', 'atrial-fibrillation'];
 const CARDIOVASCULAR: readonly Concept[] = [...HEART_DISEASE, 'cerebrovascular-disease', 'peripheral-arterial-disease'];
@@ -39,7 +40,9 @@ const COMORBIDITY_GROUPS: readonly (readonly Concept[])[] = [
 ];
 
 export function readComorbidities(view: View): Reading {
-  const groups = COMORBIDITY_GROUPS.map((concepts) => historyOf(view, concepts)).filter((entries) => entries.length > 0);
+  const groups = COMORBIDITY_GROUPS.map((concepts) => historyOf(view, concepts)).filter(
+    (entries) => entries.length > 0,
+  );
   if (groups.length === 0) return view.verdict('comorbidities', []);
   const high = view.index.isUnread('comorbidities') ? INPUTS.comorbidities.plausible.high : groups.length;
   return { basis: 'recorded', value: { low: groups.length, high }, evidence: groups.flat() };
@@ -70,10 +73,13 @@ export function readKidneyDisease(view: View): Reading {
   const horizon = view.window(48).end;
   // A number without a usable unit is over 3 mg/dL only if it is over 3 as written.
   const raised = creatinines.filter(
-    ({ start, high, written }) => !(start > horizon) && exceeds(Number.isNaN(high) ? written.value : high, SEVERE_CREATININE_MG_DL),
+    ({ start, high, written }) =>
+      !(start > horizon) && exceeds(Number.isNaN(high) ? written.value : high, SEVERE_CREATININE_MG_DL),
   );
   const beforeIllness = view.episode.diagnosis.start - 14 * DAY;
-  const chronic = raised.filter(({ low, end, problem }) => !problem && end < beforeIllness && exceeds(low, SEVERE_CREATININE_MG_DL));
+  const chronic = raised.filter(
+    ({ low, end, problem }) => !problem && end < beforeIllness && exceeds(low, SEVERE_CREATININE_MG_DL),
+  );
   const evidence = [...historyOf(view, ['dialysis', 'ckd-stage-5']), ...chronic];
   if (evidence.length > 0) return recordedYes(evidence);
   const stage4 = historyOf(view, ['ckd-stage-4']);
@@ -98,7 +104,9 @@ export function readSmoking(view: View): Reading {
   const smoked = said('smoker');
   if (smoked.length > 0) return recordedYes(smoked);
   const never = said('never-smoker');
-  return never.length > 0 && !view.index.isUnread('ever-smoked') ? { basis: 'recorded', value: NO, evidence: never } : NOT_KNOWN;
+  return never.length > 0 && !view.index.isUnread('ever-smoked')
+    ? { basis: 'recorded', value: NO, evidence: never }
+    : NOT_KNOWN;
 }
 
 export function readLongTermOxygen(view: View): Reading {
@@ -119,10 +127,12 @@ export function readImmunosuppression(view: View): Reading {
 export const readTransplant = (view: View): Reading =>
   view.verdict('transplant', [...view.conditions('transplant'), ...view.procedures('transplant')]);
 
-export const readActiveCancer = (view: View): Reading => view.verdict('active-cancer', activeConditions(view, 'malignancy'));
+export const readActiveCancer = (view: View): Reading =>
+  view.verdict('active-cancer', activeConditions(view, 'malignancy'));
 
 export function readPregnancy(view: View): Reading {
   // An entry left on the problem list cannot be the current pregnancy after 44 weeks.
-  const current = activeConditions(view, 'pregnancy').filter(({ end }) => !(end < view.episode.at - 44 * 7 * DAY));
+  const entries = [...activeConditions(view, 'pregnancy'), ...view.within(view.index.findings('pregnancy'), Infinity)];
+  const current = entries.filter(({ end }) => !(end < view.episode.at - 44 * 7 * DAY));
   return current.length === 0 && view.index.patient?.male ? NONE_RECORDED : view.verdict('pregnancy', current);
 }

@@ -43,7 +43,8 @@ export function readNumber(view: View, id: InputId, measurements = view.index.me
   const usable = measurements.every(isUsable) ? measurements : measurements.filter(isUsable);
   const evidence = view.choose(usable, hours);
   const unusable = usable === measurements ? undefined : rejectedRival(view, measurements, evidence, hours);
-  if (evidence.length > 0) return { basis: 'recorded', value: evidence.reduce<Value>(spread, evidence[0] as Value), evidence, unusable };
+  if (evidence.length > 0)
+    return { basis: 'recorded', value: evidence.reduce<Value>(spread, evidence[0] as Value), evidence, unusable };
   // The whole plausible range says "done, or perhaps done, but not known", which is more than "never done".
   const value = isUnread || unusable ? INPUTS[id].plausible : undefined;
   return { basis: 'unknown', value, evidence, unusable, stale: view.stale(usable, hours) };
@@ -59,7 +60,12 @@ function groupByTime(measurements: readonly Measurement[]): Map<number, Measurem
   return groups;
 }
 
-function derived(from: Measurement, quantity: 'lymphocytes' | 'neutrophils' | 'gcs', low: number, high: number): Measurement {
+function derived(
+  from: Measurement,
+  quantity: 'lymphocytes' | 'neutrophils' | 'gcs',
+  low: number,
+  high: number,
+): Measurement {
   const written = { value: low, upTo: low === high ? undefined : high, unit: INPUTS[quantity].unit ?? '' };
   return { ...from, quantity, concept: quantity, low, high, written };
 }
@@ -71,7 +77,9 @@ export function readCellCount(view: View, id: 'lymphocytes' | 'neutrophils'): Re
   if (measured.basis === 'recorded' || percentages.length === 0) return measured;
   const whiteCounts = groupByTime(view.index.measurements('leukocytes'));
   const counts = [...groupByTime(percentages)].flatMap(([time, shares]) => {
-    const [share, white] = [shares, whiteCounts.get(time)].map((group) => group?.reduce<Value>(hull, group[0] as Value));
+    const [share, white] = [shares, whiteCounts.get(time)].map((group) =>
+      group?.reduce<Value>(hull, group[0] as Value),
+    );
     if (!share || !white) return [];
     const [low, high] = [share.low * white.low, share.high * white.high].map((product) =>
       Math.min(product / 100, INPUTS[id].plausible.high),
@@ -95,7 +103,10 @@ export function readGcs(view: View): Reading {
       const given: Value[] = group.filter((measurement) => measurement.quantity === part);
       return given.length > 0 ? given.reduce(hull) : QUANTITIES[part].plausible;
     });
-    const [low, high] = (['low', 'high'] as const).map((end) => ranges.reduce((sum, range) => sum + range[end], 0)) as [number, number];
+    const [low, high] = (['low', 'high'] as const).map((end) => ranges.reduce((sum, range) => sum + range[end], 0)) as [
+      number,
+      number,
+    ];
     return totalled.has(time) || (high === 15 && low < 15) ? [] : [derived(group[0] as Measurement, 'gcs', low, high)];
   });
   return readNumber(view, 'gcs', [...totals, ...sums]);

@@ -7,7 +7,12 @@ import { latest, type View, VITAL_HOURS } from '../view.js';
 import { agreedAnswer, type Answer, answerFrom } from './answers.js';
 import { isUsable } from './numbers.js';
 
-const DELIVERS_OXYGEN: readonly Concept[] = ['oxygen-therapy', 'invasive-ventilation', 'non-invasive-ventilation', 'cpap'];
+const DELIVERS_OXYGEN: readonly Concept[] = [
+  'oxygen-therapy',
+  'invasive-ventilation',
+  'non-invasive-ventilation',
+  'cpap',
+];
 const ON_AIR_UP_TO = [
   ['oxygen-flow', 0],
   ['fio2', 21],
@@ -48,15 +53,24 @@ export function readOxygen(view: View): Reading {
   const onOxygen = chosen.filter(({ answer }) => answer === YES);
   // Oxygen wins at the same instant. A bare date may be either side of it, which leaves the question open.
   const [oxygen] = onOxygen;
-  if (oxygen && chosen.every((other) => other.answer === YES || onOxygen.some((yes) => yes.start === other.start && yes.end === other.end))) {
+  if (
+    oxygen &&
+    chosen.every(
+      (other) => other.answer === YES || onOxygen.some((yes) => yes.start === other.start && yes.end === other.end),
+    )
+  ) {
     return recordedYes(onOxygen);
   }
   const [unusable] = latest(
-    view.within(unreadable, VITAL_HOURS).filter((item) => view.rivals(item, chosen) && !chosen.some(({ start }) => start === item.start)),
+    view
+      .within(unreadable, VITAL_HOURS)
+      .filter((item) => view.rivals(item, chosen) && !chosen.some(({ start }) => start === item.start)),
   );
   // Falling back on an older "air" would be falsely reassuring.
   if (unusable) return { ...inDoubt('the latest entry cannot be read', chosen), unusable };
-  return chosen.length > 0 ? agreedAnswer(chosen) : { basis: 'unknown', evidence: [], stale: view.stale(answers, VITAL_HOURS) };
+  return chosen.length > 0
+    ? agreedAnswer(chosen)
+    : { basis: 'unknown', evidence: [], stale: view.stale(answers, VITAL_HOURS) };
 }
 
 /** The latest prescribed target of this illness. Without one the usual thresholds hold, which is the cautious side. */
@@ -65,7 +79,9 @@ export function readSaturationTarget(view: View): Reading {
   const scale2 = view.index.findings('news2-scale-2');
   if (targets.length + scale2.length === 0) return NONE_RECORDED;
   const answers = [
-    ...targets.filter(isUsable).map((target) => answerFrom(target, target, target.low === 88 && target.high === 92 ? YES : NO)),
+    ...targets
+      .filter(isUsable)
+      .map((target) => answerFrom(target, target, target.low === 88 && target.high === 92 ? YES : NO)),
     ...scale2.map((finding) => answerFrom(finding, finding, finding.present === false ? NO : YES)),
   ];
   const since = Math.min(view.dayOfDiagnosis, view.window(VITAL_HOURS).start);

@@ -13,7 +13,10 @@ function statements(view: View, symptom: 'dyspnoea' | 'confusion'): Answer[] {
   const say = (answer: Range) => (entry: Evidence) => answerFrom(entry, entry, answer);
   const observed = view.within(view.index.findings(symptom), Infinity);
   return [
-    ...view.conditions(symptom).filter((entry) => entry.active).map(say(YES)),
+    ...view
+      .conditions(symptom)
+      .filter((entry) => entry.active)
+      .map(say(YES)),
     ...view.conditions(symptom, 'refuted').map(say(NO)),
     ...observed.filter((finding) => finding.present === true).map(say(YES)),
     ...observed.filter((finding) => finding.present === false).map(say(NO)),
@@ -32,16 +35,23 @@ export function readConfusion(view: View, gcs: Reading): Reading {
   const acvpu = [...view.index.findings('alert'), ...view.index.findings('not-alert')];
   const examinations = [
     ...gcs.evidence.filter(isMeasurement).map((total) => answerFrom(total, total, confusionFromGcs(total))),
-    ...acvpu.filter(({ present }) => present).map((level) => answerFrom(level, level, level.concept === 'alert' ? NO : YES)),
+    ...acvpu
+      .filter(({ present }) => present)
+      .map((level) => answerFrom(level, level, level.concept === 'alert' ? NO : YES)),
   ];
   const examined = view.choose(examinations, VITAL_HOURS);
-  const stated = statements(view, 'confusion').filter((statement) => !examined.some(({ start }) => start >= statement.end));
+  const stated = statements(view, 'confusion').filter(
+    (statement) => !examined.some(({ start }) => start >= statement.end),
+  );
   const reading = agreedAnswer(latest([...examined, ...stated]));
   const unreadable = view
     .within(acvpu, VITAL_HOURS)
     .find((level) => level.present === undefined && view.rivals(level, reading.evidence));
   if (!unreadable || reading.value?.low === 1) return reading;
-  return { ...inDoubt('the latest entry cannot be read', reading.evidence), unusable: { ...unreadable, problem: 'unknown answer' } };
+  return {
+    ...inDoubt('the latest entry cannot be read', reading.evidence),
+    unusable: { ...unreadable, problem: 'unknown answer' },
+  };
 }
 
 /** A GCS of 15 no longer holds once the patient is found confused or unresponsive after it. */

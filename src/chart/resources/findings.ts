@@ -11,7 +11,6 @@ const STATEMENTS: ReadonlySet<Meaning> = new Set<Concept>([
   'invasive-ventilation',
   'non-invasive-ventilation',
   'sars-cov-2-detected',
-  'news2-scale-2',
   'dyspnoea',
   'confusion',
   'smoker',
@@ -30,6 +29,7 @@ const BREATHING_SUPPORT: readonly Concept[] = [
 const ANSWERS_TO: ReadonlyMap<Meaning, readonly Concept[]> = new Map<Concept, Concept[]>([
   ['acvpu', ['alert', 'not-alert']],
   ['smoking-status', ['smoker', 'never-smoker']],
+  ['pregnancy-status', ['pregnancy']],
 ]);
 
 // The whole text must match: "NOT DETECTED" contains "DETECTED".
@@ -71,6 +71,9 @@ export function addFindings(
       if (isPositiveTest(holder, answers, rules)) addFinding(facts, evidence, 'sars-cov-2-detected', true);
     } else if (question === 'oxygen-delivery') {
       if (support.length === 0 && hasValue(holder)) addFinding(facts, evidence, 'oxygen-therapy', undefined);
+    } else if (question === 'news2-scale-2') {
+      // Someone scored the saturation on scale 2, whatever the points were.
+      if (isAbsent(holder.dataAbsentReason)) addFinding(facts, evidence, question, holder.valueBoolean !== false);
     } else if (STATEMENTS.has(question)) {
       const stated = !hasValue(holder) && isAbsent(holder.dataAbsentReason);
       if (support.length === 0) addFinding(facts, evidence, question as Concept, stated || verdict(holder, answers));

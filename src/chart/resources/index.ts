@@ -1,5 +1,5 @@
 import type { Fact } from '../facts.js';
-import { isAbsent, isList, type Json } from '../json.js';
+import { fieldsOf, isAbsent, isList, type Json, listOf } from '../json.js';
 import type { ChartRules } from '../rules.js';
 import { readCondition } from './condition.js';
 import { readEncounter } from './encounter.js';
@@ -29,4 +29,15 @@ export function extractFacts(resource: Json, facts: Fact[], rules: ChartRules, f
   const modifiers = resource.modifierExtension;
   const isModified = !isAbsent(modifiers) && (!isList(modifiers) || modifiers.length > 0);
   return (isModified && read !== readPatient) || read(resource, facts, rules, fullUrl);
+}
+
+/** A quick look at a resource's code alone, for a chart that has shown no sign of COVID-19 so far. */
+export function mayBearOnEligibility(resource: Json, { terminology }: ChartRules): boolean {
+  if (resource.resourceType !== 'Observation')
+    return resource.resourceType === 'Patient' || resource.resourceType === 'Condition';
+  const isTest = (holder: unknown): boolean =>
+    terminology
+      .resolve(fieldsOf(holder).code)
+      ?.some((meaning) => meaning === 'sars-cov-2-test' || meaning === 'sars-cov-2-detected') ?? false;
+  return isTest(resource) || listOf(resource.component).some(isTest);
 }

@@ -16,7 +16,9 @@ const RESULTED: ReadonlySet<unknown> = new Set(['final', 'amended', 'corrected',
 export function clinicalTime(observation: Json, calendar: Calendar): Span | undefined {
   const { end, start } = fieldsOf(observation.effectivePeriod);
   // `issued` stands in only for an absent time. An old result may be issued again today.
-  return calendar.parse(observation.effectiveDateTime ?? observation.effectiveInstant ?? end ?? start ?? observation.issued);
+  return calendar.parse(
+    observation.effectiveDateTime ?? observation.effectiveInstant ?? end ?? start ?? observation.issued,
+  );
 }
 
 /** Of several codes for one number, the specific one wins; two that contradict each other leave the general one. */
@@ -66,7 +68,8 @@ function addMeasurement(
 function addTarget(facts: Fact[], holder: Json, evidence: Evidence, rules: ChartRules): void {
   for (const range of listOf(holder.referenceRange)) {
     const { low, high } = writtenEnds(fieldsOf(range));
-    if (low && high) facts.push(measure('spo2-target', { value: low.value, upTo: high.value, unit: '%' }, rules, evidence));
+    if (low && high)
+      facts.push(measure('spo2-target', { value: low.value, upTo: high.value, unit: '%' }, rules, evidence));
   }
 }
 
@@ -87,7 +90,8 @@ function addStatement(
     if (implied && writtenValue(holder)) addFinding(facts, evidence, implied, true);
   }
   if (isFlow) addFinding(facts, evidence, 'oxygen-therapy', fieldsOf(holder.valueQuantity).value !== 0);
-  else if (candidates.length === 0 || answers.length > 0) addFindings(facts, holder, questions, answers, evidence, rules);
+  else if (candidates.length === 0 || answers.length > 0)
+    addFindings(facts, holder, questions, answers, evidence, rules);
 }
 
 export function readObservation(observation: Json, facts: Fact[], rules: ChartRules): boolean {

@@ -9,7 +9,8 @@ const panels: Partial<Record<Meaning, readonly Quantity[]>> = PANELS;
 export function addPendingTests(facts: Fact[], meanings: readonly Meaning[], ordered: Span | undefined): void {
   for (const meaning of meanings) {
     const single = measureOf(meaning)?.quantity;
-    for (const quantity of single ? [single] : (panels[meaning] ?? [])) facts.push({ kind: 'pending', quantity, ordered });
+    for (const quantity of single ? [single] : (panels[meaning] ?? []))
+      facts.push({ kind: 'pending', quantity, ordered });
   }
 }
 

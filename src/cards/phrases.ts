@@ -1,0 +1,77 @@
+// Numbers and lists as a clinician reads them. No text from the record passes through here.
+import { DAY, HOUR, MINUTE, type Span } from '../chart/calendar.js';
+import { QUANTITIES } from '../chart/concepts.js';
+import type { Measurement } from '../chart/facts.js';
+import { isMeasurement, type Reading } from '../chart/reading.js';
+import { type InputId, INPUTS } from '../scores/inputs.js';
+import type { Range } from '../scores/range.js';
+import type { Band, Score } from '../scores/score.js';
+
+export function listOf(items: readonly string[], conjunction = 'and'): string {
+  return items.length < 2 ? (items[0] ?? '') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
+}
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Up to two decimals for small numbers and one for large: enough that no value seems to sit on a threshold's other side. */
+export function numberText(value: number): string {
+  const scale = Math.abs(value) >= 100 ? 10 : Math.abs(value) >= 1 ? 100 : 1000;
+  return String(Math.round(value * scale) / scale);
+}
+
+function between(low: string, high: string): string {
+  return low === high ? low : `${low}–${high}`;
+}
+
+export const rangeText = ({ low, high }: Range): string => between(numberText(low), numberText(high));
+
+/** Whole percentages. Nothing is ever shown as impossible or as certain. */
+export function percentText({ low, high }: Range): string {
+  const whole = (value: number): string => (value < 1 ? '<1' : value > 99 ? '>99' : String(Math.round(value)));
+  return `${between(whole(low), whole(high))}%`;
+}
+
+export const resultText = (score: Score, range: Range): string =>
+  score.unit === 'percent' ? percentText(range) : rangeText(range);
+
+export const bandText = (band: Band): string => band.id.replace('very-', 'very ');
+
+const withUnit = (number: string, unit: string): string =>
+  unit === '' || unit === '%' || unit === '/min' ? number + unit : `${number} ${unit}`;
+
+const SIGNS = { '<': '<', '<=': '≤', '>': '>', '>=': '≥' };
+
+/** A usable measurement, in the unit that it came in. */
+export function measurementText({ written: { value, upTo, comparator, unit } }: Measurement): string {
+  const number = upTo === undefined ? numberText(value) : rangeText({ low: value, high: upTo });
+  return withUnit((comparator ? SIGNS[comparator] : '') + number, unit);
+}
+
+/** Urea nitrogen is named as such: in mg/dL its number is less than half of urea's. */
+export const measurementLabel = ({ concept, quantity }: Measurement): string =>
+  concept === 'urea-nitrogen' ? 'urea nitrogen' : QUANTITIES[quantity].label;
+
+const ASSAYS: Partial<Record<string, string>> = { 'd-dimer-feu': ' FEU', 'd-dimer-ddu': ' DDU' };
+
+/** A known input with its value, such as "CRP 12 mg/dL", "on air" or "no dyspnoea". */
+export function readingText(id: InputId, { value, evidence }: Reading): string {
+  const { label, answers, unit = '' } = INPUTS[id];
+  if (!value) return `${label} not known`;
+  if (answers) {
+    if (answers[1] !== 'yes') return answers[value.low === 1 ? 1 : 0];
+    return value.low === 1 ? label : id === 'ever-smoked' ? 'never smoked' : `no ${label}`;
+  }
+  const [first] = evidence;
+  if (first && isMeasurement(first) && first.low === value.low && first.high === value.high) {
+    return `${measurementLabel(first)} ${measurementText(first)}${ASSAYS[first.concept] ?? ''}`;
+  }
+  return `${label} ${id === 'age' ? rangeText(value) : withUnit(rangeText(value), unit)}`;
+}
+
+export function ageText({ start, end }: Span, now: number): string {
+  const elapsed = now - start;
+  if (end > start && elapsed < 2 * DAY) return end >= now ? 'today, no time given' : 'yesterday, no time given';
+  if (elapsed < MINUTE) return 'just now';
+  if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min ago`;
+  return elapsed < 3 * DAY ? `${Math.floor(elapsed / HOUR)} h ago` : `${Math.floor(elapsed / DAY)} days ago`;
+}

@@ -1,0 +1,42 @@
+// When nothing may be called low risk.
+import type { Gap } from '../chart/chart.js';
+import type { Readings } from '../chart/reading.js';
+import { type InputId, INPUTS, type Inputs, isYes } from '../scores/inputs.js';
+import { criticalPhaseSign } from '../scores/leoss-phase.js';
+import { exceeds } from '../scores/range.js';
+import { readingText } from './phrases.js';
+import type { Thresholds } from './service-definition.js';
+import type { Signs } from './signs.js';
+
+/** Patients whom the scores' cohorts hardly held. */
+export const VULNERABILITIES: readonly InputId[] = ['immunosuppression', 'transplant', 'active-cancer', 'pregnancy'];
+
+const VITAL_SIGNS: readonly InputId[] = ['spo2', 'respiratory-rate', 'systolic', 'pulse'];
+
+export const vulnerabilitiesOf = (inputs: Inputs): string[] =>
+  VULNERABILITIES.filter((id) => isYes(inputs, id)).map((id) => INPUTS[id].label);
+
+/** The first thing that speaks against reassurance, worded to follow "COVID-19 with". */
+export function objectionToLowRisk(
+  readings: Readings,
+  inputs: Inputs,
+  signs: Signs,
+  gaps: readonly Gap[],
+  thresholds: Thresholds,
+): string | undefined {
+  const { spo2 } = readings;
+  const isMeasured = spo2.basis !== 'unknown' && spo2.value !== undefined;
+  if (signs.findings.length > 0) return 'abnormal vital signs';
+  if (isMeasured && !exceeds(spo2.value.low, thresholds.reassuringSpo2)) return readingText('spo2', spo2);
+  if (isYes(inputs, 'on-oxygen')) return isYes(inputs, 'long-term-oxygen') ? 'long-term oxygen' : 'a need for oxygen';
+  const other =
+    criticalPhaseSign(inputs) ?? (isYes(inputs, 'intensive-care') ? 'intensive care' : vulnerabilitiesOf(inputs)[0]);
+  if (other) return other;
+  if (!isMeasured) return 'no current SpO2';
+  // An SpO2 of 25 may be a slip of the hand, or true.
+  const doubtful = VITAL_SIGNS.find((id) => readings[id].unusable);
+  if (doubtful) return `an unusable latest ${INPUTS[doubtful].label}`;
+  const disputed = (['on-oxygen', 'confusion'] as const).find((id) => readings[id].doubt !== undefined);
+  if (disputed) return `unclear entries on ${INPUTS[disputed].label}`;
+  return gaps.some(({ topics }) => topics.includes('immunosuppression')) ? 'an unread history' : undefined;
+}

@@ -1,0 +1,45 @@
+// The one place that uses fhir-kit-client, which has no deadline, size limit or origin check of its own.
+import { Client } from 'fhir-kit-client';
+import { Agent } from 'undici';
+import type { FhirServer } from './gather.js';
+
+export interface Connection {
+  readonly base: string;
+  readonly token?: string | undefined;
+  /** For all the requests made through this connection together. */
+  readonly deadlineMs: number;
+  readonly maxPages?: number | undefined;
+  /** Told of each failed request. The library's own errors hold URLs and bodies, so they go no further. */
+  readonly onFailure?: ((failure: FhirFailure) => void) | undefined;
+}
+
+export type FhirFailure = 'timeout' | 'network' | `http-${number}`;
+
+const MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
+const dispatcher = new Agent({ maxResponseSize: MAX_RESPONSE_BYTES });
+
+export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connection): FhirServer {
+  const signal = AbortSignal.timeout(deadlineMs);
+  const client = new Client({
+    baseUrl: base,
+    // HAPI answers a repeated search from its cache for a minute. Compression would get round the size limit.
+    customHeaders: { 'cache-control': 'no-cache', 'accept-encoding': 'identity' },
+    requestOptions: { redirect: 'error', dispatcher },
+    ...(token && { bearerToken: token }),
+  });
+  return {
+    base,
+    maxPages,
+    async get(url) {
+      try {
+        return await client.request(url, { options: { signal } });
+      } catch (error) {
+        const status = (error as { response?: { status?: number } }).response?.status;
+        const failure = status ? (`http-${status}` as const) : signal.aborted ? 'timeout' : 'network';
+        onFailure?.(failure);
+        // eslint-disable-next-line preserve-caught-error -- the cause holds the patient's id and the server's reply
+        throw new Error(`The FHIR request failed: ${failure}.`);
+      }
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../chart/json.js';
+
+/** One prefetch value or one reply from a server. */
+export interface Page {
+  /** Bundle entries; a lone resource is wrapped as one. */
+  readonly entries: readonly unknown[];
+  /** True when the sender tried and failed, so that what is absent is unknown. */
+  readonly failed: boolean;
+  readonly next: string | undefined;
+  readonly self: string | undefined;
+  /** True when it says that there is more, by a link or by its total. */
+  readonly hasMore: boolean;
+}
+
+const EMPTY: Page = { entries: [], failed: false, next: undefined, self: undefined, hasMore: false };
+export const FAILED: Page = { ...EMPTY, failed: true };
+
+export const resourceOf = (entry: unknown): Json => fieldsOf(fieldsOf(entry).resource);
+
+/** Epic adds warnings such as "no results" to successful searches. Only an error means that data is lacking. */
+function reportsFailure(resource: Json): boolean {
+  if (resource.resourceType === 'Bundle') return true;
+  return (
+    resource.resourceType === 'OperationOutcome' &&
+    listOf(resource.issue).some((issue) => ['error', 'fatal'].includes(fieldsOf(issue).severity as string))
+  );
+}
+
+export function readPage(value: unknown): Page {
+  if (value === null) return EMPTY;
+  if (!isJson(value) || typeof value.resourceType !== 'string' || value.resourceType === 'OperationOutcome')
+    return FAILED;
+  if (value.resourceType !== 'Bundle') return { ...EMPTY, entries: [{ resource: value }] };
+  if (!isAbsent(value.entry) && !isList(value.entry)) return FAILED;
+
+  const entries = listOf(value.entry);
+  const link = (relation: string): Json | undefined =>
+    listOf(value.link).find((candidate): candidate is Json => isJson(candidate) && candidate.relation === relation);
+  const next = link('next');
+  return {
+    entries,
+    failed: entries.some((entry) => reportsFailure(resourceOf(entry))),
+    next: textOf(next?.url),
+    self: textOf(link('self')?.url),
+    // CDS Hooks 1.0 forbids links, so there only the total shows that a page is not all.
+    hasMore: next !== undefined || (typeof value.total === 'number' && value.total > entries.length),
+  };
+}

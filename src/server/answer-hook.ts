@@ -1,0 +1,60 @@
+// One hook call from a checked request to an assessment. It knows nothing of express.
+import { assess, type Assessment } from '../cards/assessment.js';
+import { readChart } from '../chart/read-chart.js';
+import type { ChartRules } from '../chart/rules.js';
+import { type FhirServer, gatherChart } from '../fhir/gather.js';
+import type { Service } from '../site/site.js';
+import { encounterIdOf, type HookRequest, isViewedByPatient } from './hook-request.js';
+import { RequestError } from './request-error.js';
+
+export interface HookCall {
+  readonly request: HookRequest;
+  readonly service: Service;
+  readonly rules: ChartRules;
+  readonly now: number;
+  /** Only when the request names a server on the allow-list. */
+  readonly server: FhirServer | undefined;
+}
+
+/** Undefined when this chart gets no card. */
+export async function assessHookCall({
+  request,
+  service,
+  rules,
+  now,
+  server,
+}: HookCall): Promise<Assessment | undefined> {
+  if (isViewedByPatient(request)) return undefined;
+  const chart = await gatherChart(
+    {
+      patientId: request.context.patientId,
+      encounterId: encounterIdOf(request),
+      queries: service.queries,
+      clock: now,
+      prefetch: request.prefetch ?? undefined,
+      server,
+    },
+    rules,
+  );
+  if (chart.wrongPatient) {
+    throw new RequestError(400, 'invalid', 'The Patient in the prefetch is not context.patientId.', [
+      'context.patientId',
+    ]);
+  }
+  const outcome = readChart(chart, now, rules);
+  if (outcome.status === 'eligible') return assess(outcome, service);
+  if (outcome.status === 'ineligible') return undefined;
+
+  const needed = chart.gaps.filter(({ topics }) => topics.includes(outcome.topic) || topics.includes('covid-19'));
+  const keys = needed.map(({ key }) => key);
+  const remedy = server
+    ? 'Querying fhirServer did not supply them'
+    : 'Prefetch them in full, or name a fhirServer that is listed in fhirServers';
+  const message = `No answer, as ${outcome.reason}. Missing, failed or cut short: ${keys.join(', ')}. ${remedy}.`;
+  throw new RequestError(
+    412,
+    'required',
+    message,
+    keys.map((key) => `prefetch.${key}`),
+  );
+}

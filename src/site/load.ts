@@ -1,0 +1,16 @@
+import type { Config } from './config.js';
+import { loadMappings } from './mappings.js';
+import { loadModels } from './models.js';
+import { loadServices } from './services.js';
+import { buildSite, type Site } from './site.js';
+
+/** Reads and checks everything that the configuration names. A fault in any of it stops the start. */
+export async function loadSite(config: Config = {}): Promise<Site> {
+  const { timeZone, assume, referenceLimits } = config;
+  return buildSite({
+    mappings: loadMappings(config),
+    chart: { timeZone, assume, referenceLimits },
+    services: loadServices(config),
+    models: loadModels(config),
+  });
+}

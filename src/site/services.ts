@@ -1,0 +1,58 @@
+import type { ServiceDefinition } from '../cards/service-definition.js';
+import { fieldsOf, isJson, type Json } from '../chart/json.js';
+import { isInputId } from '../scores/inputs.js';
+import type { Config } from './config.js';
+import { packaged, readJsonFolder } from './files.js';
+import { checker } from './schemas.js';
+
+const checkService = checker<ServiceDefinition>('service');
+
+/** Objects merge key by key; anything else, a list too, is replaced. A code is replaced whole. */
+function merged(base: Json, changes: Json): Json {
+  const result = { ...base };
+  for (const [key, change] of Object.entries(changes)) {
+    const original = base[key];
+    result[key] = isJson(original) && isJson(change) && key !== 'code' ? merged(original, change) : change;
+  }
+  return result;
+}
+
+/** The files in cds-services/ with the site's changes. A change to a service carries over to those that extend it. */
+export function loadServices(config: Config): ServiceDefinition[] {
+  const files = new Map(
+    readJsonFolder(packaged('cds-services'))
+      .map(fieldsOf)
+      .map((file) => [String(file.id), file]),
+  );
+  for (const [id, changes] of Object.entries(config.services ?? {})) {
+    const file = files.get(id);
+    if (!file && !(isJson(changes) && changes.extends)) {
+      throw new Error(
+        `services.${id}: there is no such service. A new one needs "extends". There are: ${[...files.keys()].join(', ')}.`,
+      );
+    }
+    if (isJson(changes)) files.set(id, { ...merged(file ?? {}, changes), id });
+  }
+
+  const resolved = (id: string, path: readonly string[] = []): Json => {
+    const file = files.get(id);
+    if (!file || path.includes(id)) throw new Error(`services.${path[0] ?? id}: cannot extend "${id}".`);
+    return typeof file.extends === 'string' ? merged(resolved(file.extends, [...path, id]), file) : file;
+  };
+  const isDerived = (id: string): number => Number(files.get(id)?.extends !== undefined);
+  const ids = [...files.keys()]
+    .filter((id) => config.services?.[id] !== false)
+    .sort((a, b) => isDerived(a) - isDerived(b));
+  const services = ids.map((id) => checkService(resolved(id), `services.${id}`));
+
+  const scores = new Set([...files.keys()].flatMap((id) => resolved(id).scores));
+  for (const { id, bands, orders } of services) {
+    const stray = Object.keys(bands).find((score) => !scores.has(score));
+    if (stray !== undefined) throw new Error(`services.${id}: bands.${stray} is not a score.`);
+    const input = Object.values(orders)
+      .flatMap((order): readonly string[] => order.inputs ?? [])
+      .find((name) => !isInputId(name));
+    if (input !== undefined) throw new Error(`services.${id}: an order gives "${input}", which is not an input.`);
+  }
+  return services;
+}
