@@ -93,7 +93,7 @@ export function prepareScore(id: string, definition: ScoreDefinition, settings: 
 
 /** Loads definitions/<id>, whose default export gives the definition for a site's settings. */
 export async function loadScore(id: string, settings: ScoreSettings = {}): Promise<Score> {
-  const file = (await import(`./definitions/${id}.js`).catch((cause: unknown) => {
+  const file = (await import(/* @vite-ignore */ `./definitions/${id}.js`).catch((cause: unknown) => {
     throw new Error(`There is no score called "${id}".`, { cause });
   })) as { default: (settings: ScoreSettings) => ScoreDefinition };
   return prepareScore(id, file.default(settings), settings);
