@@ -1,7 +1,7 @@
 import { destination, type DestinationStream, pino } from 'pino';
 
 /** The only fields that reach the log. Each holds a number, a fixed word or a value from the configuration. */
-const allowedFields = [
+const ALLOWED_FIELDS = [
   'requestId',
   'method',
   'route',
@@ -17,24 +17,23 @@ const allowedFields = [
   'fhirFailures',
   'error',
   'frames',
-  'url',
+  'version',
 ] as const;
 
-export type LogFields = Partial<Record<(typeof allowedFields)[number], string | number | string[]>>;
+export type LogFields = Partial<Record<(typeof ALLOWED_FIELDS)[number], string | number | string[]>>;
 export type LogLevel = 'info' | 'warn' | 'error';
 export type Log = Record<LogLevel, (fields: LogFields, message: string) => void>;
-export type LogDestination = DestinationStream;
 
-const isAllowed = new Set<string>(allowedFields);
+const isAllowed = new Set<string>(ALLOWED_FIELDS);
 
 /** JSON lines, to standard output unless told otherwise. */
-export function createLog(level: LogLevel | 'silent', stream?: LogDestination): Log {
+export function createLog(level: LogLevel, stream?: DestinationStream): Log {
   const formatters = { level: (label: string) => ({ level: label }), log: keepAllowed };
   return pino({ level, formatters, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, stream ?? buffered());
 }
 
 /** If whatever reads the log stalls, lines are dropped in place of filling the memory. */
-function buffered(): LogDestination {
+function buffered(): DestinationStream {
   return destination({ sync: false, minLength: 8192, maxLength: 16 * 1024 * 1024, periodicFlush: 100 });
 }
 

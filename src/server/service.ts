@@ -1,15 +1,21 @@
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
-import express, { type Router } from 'express';
-import { cardOf } from '../cards/card.js';
-import { allowedBase } from '../fhir/base-url.js';
-import type { Config } from '../site/config.js';
+// The whole service, in the order in which a request meets it.
+import express, { type Express, type Router } from 'express';
+import { type Config, databaseOf } from '../site/config.js';
 import { loadSite } from '../site/load.js';
 import type { Site } from '../site/site.js';
-import { assessHookCall } from './answer-hook.js';
-import { discoveryOf } from './discovery.js';
-import { encounterIdOf, readHookRequest } from './hook-request.js';
-import { answerError, MAX_BODY_BYTES, RequestError } from './request-error.js';
+import { openStore } from '../store/store.js';
+import { answerErrors } from './answer-error.js';
+import { checkClients } from './authentication/check-clients.js';
+import { BodyReader, MEGABYTE } from './body.js';
+import { observeCalls } from './call.js';
+import { allowOrigins } from './cross-origin.js';
+import { type Access, accessFor, refuseOtherHosts } from './exposure.js';
+import { listen } from './listener.js';
+import { createLog, type Log } from './log.js';
+import { createMetrics } from './metrics.js';
+import { keepPurging } from './purging.js';
+import { RequestError } from './request-error.js';
+import { addCdsRoutes, addOperationsRoutes } from './routes.js';
 
 export interface ServiceOptions {
   readonly config?: Config;
@@ -17,57 +23,59 @@ export interface ServiceOptions {
   /** 0, the default, takes any free port. */
   readonly port?: number;
   readonly clock?: () => number;
-  /** Mounted after the CDS Hooks routes. */
+  /** By default only errors are logged, to standard error. */
+  readonly log?: Log;
+  /** Mounted after the CDS Hooks routes, and outside their authentication and headers. */
   readonly routers?: (site: Site) => readonly Router[];
 }
 
 export interface RunningService {
   readonly url: string;
   readonly site: Site;
+  readonly access: Access;
+  /** Answers the calls in progress first. */
   readonly close: () => Promise<void>;
 }
 
 export async function startService(options: ServiceOptions = {}): Promise<RunningService> {
   const { config = {}, host = '127.0.0.1', port = 0, clock = Date.now } = options;
+  const { log = createLog('error', process.stderr) } = options;
+  const { clients = [], allowedOrigins = [], limits: { requestSeconds = 30, megabytesInFlight = 128 } = {} } = config;
+  const access = accessFor(config, host);
+  checkClients(clients);
   const site = await loadSite(config);
-  const { fhirServers = [], fhir: { deadlineMs = 2000, maxPages } = {} } = config;
-  // The client and its HTTP stack take a while to load, and a prefetch-only site never needs them.
-  const client = fhirServers.length > 0 ? await import('../fhir/client.js') : undefined;
-  const discovery = discoveryOf(site);
-  const appUrl = config.publicUrl && `${config.publicUrl.replace(/\/$/, '')}/app/launch`;
+  const store = await openStore(databaseOf(config));
+  try {
+    const bodies = new BodyReader(megabytesInFlight * MEGABYTE);
+    const parts = { config, site, store, clock, metrics: createMetrics(() => bodies.bytesInFlight) };
+    const tokens = access === 'tokens' ? await import('./authentication/verify-token.js') : undefined;
+    const publicUrl = config.publicUrl?.replace(/\/+$/, '');
+    const baseUrl = (): string => publicUrl ?? listener.url;
 
-  const app = express().disable('x-powered-by').disable('etag');
-  app.get('/cds-services', (_request, response) => response.json(discovery));
-  app.post(
-    '/cds-services/:id',
-    express.json({ type: ['json', '+json'], limit: MAX_BODY_BYTES }),
-    async (http, response) => {
-      const service = site.services.get(http.params.id);
-      if (!service) throw new RequestError(404, 'not-found', 'There is no such service. GET /cds-services lists them.');
-      const request = readHookRequest(http.body, service.definition.hooks);
-      const base = request.fhirServer ? allowedBase(request.fhirServer, fhirServers) : undefined;
-      const token = request.fhirAuthorization?.access_token ?? undefined;
-      const server = base ? client?.connect({ base, token, deadlineMs, maxPages }) : undefined;
-      const now = clock();
-      const assessment = await assessHookCall({ request, service, rules: site.rules, now, server });
-      const subject = { patientId: request.context.patientId, encounterId: encounterIdOf(request), now };
-      response.json({ cards: assessment ? [cardOf(assessment, subject, { appUrl }).card] : [] });
-    },
-  );
-  for (const router of options.routers?.(site) ?? []) app.use(router);
-  app.use(() => {
-    throw new RequestError(404, 'not-found', 'There is nothing at this address. Discovery is at /cds-services.');
-  });
-  app.use(answerError);
+    const app: Express = express().disable('x-powered-by').disable('etag');
+    app.use(observeCalls(log, parts.metrics));
+    if (allowedOrigins.length > 0) app.use('/cds-services', await allowOrigins(allowedOrigins));
+    if (access === 'loopback') app.use(refuseOtherHosts);
+    await addCdsRoutes(app, parts, { verifyToken: tokens?.createTokenVerifier(clients, store), baseUrl, bodies });
+    addOperationsRoutes(app, parts);
+    for (const router of options.routers?.(site) ?? []) app.use(router);
+    app.use(() => {
+      throw new RequestError(404, 'not-found', 'There is nothing at this address. Discovery is at /cds-services.');
+    });
+    app.use(answerErrors(parts.metrics));
 
-  const server = app.listen(port, host);
-  await once(server, 'listening');
-  return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}`,
-    site,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
-  };
+    const listener = await listen(app, host, port, requestSeconds * 1000);
+    const stopping = new AbortController();
+    const purging = keepPurging(parts, log, stopping.signal);
+    async function stop(): Promise<void> {
+      stopping.abort();
+      await Promise.all([listener.drain(), purging]);
+      await store.close();
+    }
+    let stopped: Promise<void> | undefined;
+    return { url: listener.url, site, access, close: () => (stopped ??= stop()) };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
 }

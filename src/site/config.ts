@@ -1,18 +1,50 @@
 import { dirname, resolve } from 'node:path';
+import type { JSONWebKeySet } from 'jose';
+import type { CardOptions } from '../cards/card.js';
 import type { ChartSettings } from '../chart/rules.js';
 import { readJson } from './files.js';
 import { checker } from './schemas.js';
+
+export type Profile = 'standard' | 'epic' | 'oracle-health';
+
+export interface CardSettings extends Pick<CardOptions, 'selectionBehavior' | 'suggestions' | 'orderCodes'> {
+  readonly profile?: Profile;
+}
+
+export interface ClientConfig extends CardSettings {
+  readonly issuer: string;
+  readonly jwksUrl?: string;
+  readonly jwks?: JSONWebKeySet;
+  readonly tenants?: readonly string[];
+  readonly audiences?: readonly string[];
+  readonly maxTokenMinutes?: number;
+  readonly fhirServers?: readonly string[];
+  readonly silent?: boolean;
+}
 
 /** schemas/config.schema.json */
 export interface Config extends ChartSettings {
   readonly publicUrl?: string;
   readonly fhirServers?: readonly string[];
   readonly fhir?: { readonly deadlineMs?: number; readonly maxPages?: number };
+  readonly clients?: readonly ClientConfig[];
+  readonly clientDefaults?: CardSettings;
+  readonly authentication?: 'jwt' | 'none';
+  readonly allowedOrigins?: readonly string[];
+  readonly silent?: boolean;
+  readonly database?: string;
+  readonly retentionDays?: number;
+  readonly logLevel?: 'info' | 'warn' | 'error';
+  readonly limits?: { readonly requestSeconds?: number; readonly megabytesInFlight?: number };
   readonly mappings?: readonly (string | object)[];
   readonly services?: Readonly<Record<string, object | boolean>>;
   readonly scorecard?: string;
   readonly calibrations?: readonly string[];
-  readonly app?: { readonly clientId?: string; readonly frameAncestors?: readonly string[] };
+  readonly app?: {
+    readonly clientId?: string;
+    readonly frameAncestors?: readonly string[];
+    readonly authorizationServers?: readonly string[];
+  };
   /** What relative paths start from: the configuration file's folder. */
   readonly folder?: string;
 }
@@ -20,7 +52,20 @@ export interface Config extends ChartSettings {
 const checkConfig = checker<Config>('config');
 
 export function readConfig(path: string | undefined): Config {
-  return path === undefined ? {} : { ...checkConfig(readJson(path), path), folder: dirname(resolve(path)) };
+  const config = path === undefined ? {} : { ...checkConfig(readJson(path), path), folder: dirname(resolve(path)) };
+  const database = process.env.PROGNOSIS_DATABASE;
+  return database ? { ...config, database } : config;
 }
 
 export const pathIn = (config: Config, path: string): string => resolve(config.folder ?? '', path);
+
+export function databaseOf(config: Config): string {
+  const { database } = config;
+  if (database === undefined) return resolve('prognosis-cds.sqlite');
+  return database === ':memory:' || database.includes('://') ? database : pathIn(config, database);
+}
+
+/** Every FHIR base that the configuration names, whichever client it is for. */
+export function allFhirServers({ fhirServers = [], clients = [] }: Config): string[] {
+  return [...new Set([...fhirServers, ...clients.flatMap((client) => client.fhirServers ?? [])])];
+}

@@ -1,3 +1,4 @@
+import type { Severity } from '../cards/severity.js';
 import { digest, indexableText, storableText, timestamp } from './column-values.js';
 import type { CardRow, Database, Delivery } from './tables.js';
 
@@ -15,19 +16,20 @@ export interface Audience extends Caller {
   patientId: string;
 }
 
-export interface CardRecord extends Audience {
+export interface CardRecord {
+  audience: Audience;
   time: number;
   requestId: string;
   hookInstance?: string;
   encounterId?: string;
   uuid: string;
-  indicator: string;
   delivery: Delivery;
   /** What a later card is compared with, should this one be dismissed. */
-  severity: unknown;
+  severity: Severity;
   /** The card, exactly as it is sent. */
   cardJson: string;
-  inputs: unknown;
+  /** The inputs and their sources. */
+  chart: unknown;
   versions: unknown;
 }
 
@@ -41,24 +43,25 @@ export function callerColumns({ client = '', tenant = '' }: Caller): Pick<CardRo
 }
 
 export function cardRow(record: CardRecord): CardRow {
+  const { audience } = record;
   return {
     uuid: record.uuid,
     created_at: timestamp(record.time),
     request_id: record.requestId,
-    service: record.service,
+    service: audience.service,
     hook_instance: storableText(record.hookInstance),
-    ...callerColumns(record),
-    fhir_server: storableText(record.fhirServer),
-    user_id: storableText(record.userId),
-    patient_id: indexableText(record.patientId),
+    ...callerColumns(audience),
+    fhir_server: storableText(audience.fhirServer),
+    user_id: storableText(audience.userId),
+    patient_id: indexableText(audience.patientId),
     encounter_id: storableText(record.encounterId),
-    indicator: record.indicator,
+    indicator: record.severity.indicator,
     delivery: record.delivery,
-    audience: audienceKey(record),
+    audience: audienceKey(audience),
     severity_json: JSON.stringify(record.severity),
     versions_json: JSON.stringify(record.versions),
     card_json: record.cardJson,
-    inputs_json: JSON.stringify(record.inputs),
+    chart_json: JSON.stringify(record.chart),
   };
 }
 

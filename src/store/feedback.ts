@@ -1,9 +1,11 @@
+import type { Severity } from '../cards/severity.js';
+import { DAY } from '../chart/calendar.js';
 import { type Caller, callerColumns } from './cards.js';
 import { digest, indexableText, storableText, timestamp } from './column-values.js';
-import { maxGroupSize } from './grouped.js';
+import { MAX_GROUP_SIZE } from './grouped.js';
 import type { Database, FeedbackRow, Outcome } from './tables.js';
 
-export const dismissalLifetimeMs = 24 * 60 * 60 * 1000;
+export const DISMISSAL_LIFETIME_MS = DAY;
 
 export interface FeedbackItem {
   card: string;
@@ -34,8 +36,8 @@ export async function insertFeedback(database: Database, rows: FeedbackRow[]): P
   // Replicas that insert the same keys in the same order cannot deadlock.
   const sorted = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   await database.transaction().execute(async (transaction) => {
-    for (let start = 0; start < sorted.length; start += maxGroupSize) {
-      const part = sorted.slice(start, start + maxGroupSize);
+    for (let start = 0; start < sorted.length; start += MAX_GROUP_SIZE) {
+      const part = sorted.slice(start, start + MAX_GROUP_SIZE);
       await transaction
         .insertInto('feedback')
         .values(part)
@@ -66,9 +68,11 @@ async function insertDismissals(database: Database, feedbackIds: string[]): Prom
     .select((column) => [
       'feedback.id',
       'cards.audience',
-      // A client whose clock runs fast must not lengthen the quiet.
+      // Whatever the client's clock says, it happened between the making of the card and now.
       column
         .case()
+        .when('outcome_at', '<', column.ref('created_at'))
+        .then(column.ref('created_at'))
         .when('outcome_at', '<', column.ref('received_at'))
         .then(column.ref('outcome_at'))
         .else(column.ref('received_at'))
@@ -93,7 +97,7 @@ export interface DismissalQuery {
 export async function findDismissals(
   database: Database,
   queries: DismissalQuery[],
-): Promise<(query: DismissalQuery) => unknown[]> {
+): Promise<(query: DismissalQuery) => Severity[]> {
   const audiences = queries.map(({ audience }) => audience);
   const rows = await database
     .selectFrom('dismissals')
@@ -102,6 +106,6 @@ export async function findDismissals(
     .execute();
   return ({ audience, time }) =>
     rows
-      .filter((row) => row.audience === audience && time - Date.parse(row.dismissed_at) < dismissalLifetimeMs)
-      .map((row): unknown => JSON.parse(row.severity_json));
+      .filter((row) => row.audience === audience && time - Date.parse(row.dismissed_at) < DISMISSAL_LIFETIME_MS)
+      .map((row) => JSON.parse(row.severity_json) as Severity);
 }

@@ -1,7 +1,7 @@
 import { StoreUnavailableError } from './errors.js';
 
 /** Bounds the parameters of a statement, and the number of statement shapes that SQLite keeps prepared. */
-export const maxGroupSize = 50;
+export const MAX_GROUP_SIZE = 50;
 
 interface Waiting<Item, Result> {
   item: Item;
@@ -22,7 +22,7 @@ export function grouped<Item, Result>(
   let isRunning = false;
 
   async function runNextGroup(): Promise<void> {
-    const group = queue.splice(0, maxGroupSize);
+    const group = queue.splice(0, MAX_GROUP_SIZE);
     try {
       const resultFor = await run(group.map(({ item }) => item));
       for (const { item, resolve } of group) resolve(resultFor(item));

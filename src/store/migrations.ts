@@ -28,7 +28,7 @@ async function createVersion1({ schema }: Database): Promise<void> {
       .addColumn('severity_json', 'text', required)
       .addColumn('versions_json', 'text', required)
       .addColumn('card_json', 'text', required)
-      .addColumn('inputs_json', 'text', required),
+      .addColumn('chart_json', 'text', required),
     schema.createIndex('cards_by_time').on('cards').columns(['created_at', 'uuid']),
     schema.createIndex('cards_by_patient').on('cards').columns(['patient_id', 'created_at', 'uuid']),
     schema

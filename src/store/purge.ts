@@ -1,13 +1,13 @@
+import { DAY, MINUTE } from '../chart/calendar.js';
 import { timestamp } from './column-values.js';
-import { dismissalLifetimeMs } from './feedback.js';
+import { DISMISSAL_LIFETIME_MS } from './feedback.js';
 import { sql } from './kysely.js';
 import type { Database, Tables } from './tables.js';
 
-const dayMs = 24 * 60 * 60 * 1000;
 /** A replica whose clock is slow still accepts a token that this one sees as expired. */
-const replicaClockMarginMs = 5 * 60 * 1000;
+const REPLICA_CLOCK_MARGIN_MS = 5 * MINUTE;
 /** Small steps let calls through in between. */
-const rowsPerStep = 200;
+const ROWS_PER_STEP = 200;
 
 export interface PurgeOptions {
   now: number;
@@ -27,18 +27,18 @@ export async function purge(database: Database, { now, retentionDays, signal }: 
     const statement = sql`
       delete from ${sql.table(table)} where ${sql.ref(key)} in (
         select ${sql.ref(key)} from ${sql.table(table)} where ${sql.ref(column)} < ${timestamp(time)}
-        limit ${sql.lit(rowsPerStep)})`;
+        limit ${sql.lit(ROWS_PER_STEP)})`;
     let total = 0;
-    for (let deleted = rowsPerStep; deleted === rowsPerStep && !signal?.aborted; total += deleted) {
+    for (let deleted = ROWS_PER_STEP; deleted === ROWS_PER_STEP && !signal?.aborted; total += deleted) {
       deleted = Number((await statement.execute(database)).numAffectedRows);
     }
     return total;
   }
 
-  await deleteBefore('used_tokens', 'id', 'expires_at', now - replicaClockMarginMs);
-  await deleteBefore('dismissals', 'feedback_id', 'dismissed_at', now - dismissalLifetimeMs);
+  await deleteBefore('used_tokens', 'id', 'expires_at', now - REPLICA_CLOCK_MARGIN_MS);
+  await deleteBefore('dismissals', 'feedback_id', 'dismissed_at', now - DISMISSAL_LIFETIME_MS);
   if (retentionDays === undefined) return 0;
-  const oldestKept = now - retentionDays * dayMs;
+  const oldestKept = now - retentionDays * DAY;
   await deleteBefore('feedback', 'id', 'received_at', oldestKept);
   return deleteBefore('cards', 'uuid', 'created_at', oldestKept);
 }

@@ -1,3 +1,4 @@
+import type { Severity } from '../cards/severity.js';
 import { type Audience, audienceKey, type Caller, type CardRecord, cardRow, insertCards } from './cards.js';
 import { digest, timestamp } from './column-values.js';
 import { openDatabase } from './database.js';
@@ -9,7 +10,7 @@ import type { CardRow, FeedbackRow, Tables } from './tables.js';
 import { claimTokens } from './tokens.js';
 
 /** An EHR gives up on a hook after a second or two, so a later answer is worth no more than a 503. */
-const timeoutMs = 1500;
+const TIMEOUT_MS = 1500;
 
 /**
  * All that the service may do with the database; reading the audit trail is not among it. A write resolves once it
@@ -19,7 +20,7 @@ export interface Store {
   recordCard(record: CardRecord): Promise<void>;
   recordFeedback(items: FeedbackItem[], caller: Caller, receivedTime: number): Promise<void>;
   /** The severities of the cards that this user dismissed for this patient in the last 24 hours. */
-  dismissedSeverities(audience: Audience, now: number): Promise<unknown[]>;
+  dismissedSeverities(audience: Audience, now: number): Promise<Severity[]>;
   /** True for the first use of a token, and false for every other. */
   claimToken(issuer: string, tokenId: string, expiryTime: number): Promise<boolean>;
   /** Resolves if the database answers. */
@@ -29,7 +30,7 @@ export interface Store {
 }
 
 export async function openStore(location: string): Promise<Store> {
-  const database = await openDatabase(location, { timeoutMs });
+  const database = await openDatabase(location, { timeoutMs: TIMEOUT_MS });
   const writeCard = groupedWithoutResult((rows: CardRow[]) => insertCards(database, rows));
   const writeFeedback = groupedWithoutResult((calls: FeedbackRow[][]) => insertFeedback(database, calls.flat()));
   const readDismissals = grouped((queries: DismissalQuery[]) => findDismissals(database, queries));

@@ -24,7 +24,7 @@ export interface CardRow {
   severity_json: string;
   versions_json: string;
   card_json: string;
-  inputs_json: string;
+  chart_json: string;
 }
 
 export interface FeedbackRow {

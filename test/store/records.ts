@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { Severity } from '../../src/cards/severity.js';
 import { type AuditEntry, readAudit } from '../../src/store/audit/entries.js';
 import type { AuditFilter } from '../../src/store/audit/filter.js';
-import type { CardRecord } from '../../src/store/cards.js';
+import type { Audience, CardRecord } from '../../src/store/cards.js';
 import { openDatabase } from '../../src/store/database.js';
 import type { FeedbackItem } from '../../src/store/feedback.js';
 
@@ -9,21 +10,19 @@ export const hour = 60 * 60 * 1000;
 export const noon = Date.parse('2024-03-01T12:00:00Z');
 export const caller = { client: 'https://ehr.example.org' };
 
-export function cardRecord(changes: Partial<CardRecord> = {}): CardRecord {
+export const severity: Severity = { indicator: 'warning', bands: { priority: 2 } };
+
+export function cardRecord(changes: Partial<CardRecord> = {}, audience: Partial<Audience> = {}): CardRecord {
   const uuid = changes.uuid ?? randomUUID();
   return {
-    ...caller,
+    audience: { ...caller, service: 'covid-19-prognosis', userId: 'Practitioner/u1', patientId: 'p1', ...audience },
     uuid,
     time: noon,
     requestId: randomUUID(),
-    service: 'covid-19-prognosis',
-    userId: 'Practitioner/u1',
-    patientId: 'p1',
-    indicator: 'warning',
     delivery: 'shown',
-    severity: { level: 1 },
+    severity,
     cardJson: JSON.stringify({ uuid, summary: 'A summary' }),
-    inputs: [],
+    chart: { inputs: {} },
     versions: { software: '0.1.0' },
     ...changes,
   };

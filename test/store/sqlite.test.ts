@@ -42,7 +42,7 @@ describe('the SQLite file', () => {
     const path = newPath();
     const store = await openStore(path);
     const isOnDisk = () => filesBeside(path).some((file) => readFileSync(file).includes('marked-patient'));
-    await store.recordCard(cardRecord({ patientId: 'marked-patient' }));
+    await store.recordCard(cardRecord({}, { patientId: 'marked-patient' }));
     expect(isOnDisk()).toBe(true);
     await store.purge({ now: noon + 48 * hour, retentionDays: 1 });
     await store.close();

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, it } from 'vitest';
 import { summariseAudit } from '../../src/store/audit/summary.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore, type Store } from '../../src/store/store.js';
-import { caller, cardRecord, hour, noon, override, storedEntries } from './records.js';
+import { caller, cardRecord, hour, noon, override, severity, storedEntries } from './records.js';
 
 /** What a store must do on either database. `newLocation` gives an empty one. */
 export function testStoreContract(newLocation: () => string | Promise<string>): void {
@@ -25,7 +25,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
 
   it('filters by patient, from a time and before a time', async () => {
     for (const uuid of ['0', '1', '2', '3']) {
-      await store.recordCard(cardRecord({ uuid, time: noon + Number(uuid), patientId: `p${Number(uuid) % 2}` }));
+      await store.recordCard(cardRecord({ uuid, time: noon + Number(uuid) }, { patientId: `p${Number(uuid) % 2}` }));
     }
     const uuids = async (filter: object) => (await storedEntries(location, filter)).map(({ card }) => card?.uuid);
     expect(await uuids({ from: noon + 1, before: noon + 3 })).toEqual(['1', '2']);
@@ -35,7 +35,9 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
   it("does not let one caller's odd text fail the commit that it shares", async () => {
     const odd = `\0'; drop table cards; --\ud800${randomBytes(9000).toString('base64')}`;
     await Promise.all([
-      store.recordCard(cardRecord({ patientId: odd, userId: odd, tenant: odd, encounterId: odd, fhirServer: odd })),
+      store.recordCard(
+        cardRecord({ hookInstance: odd }, { patientId: odd, userId: odd, tenant: odd, fhirServer: odd }),
+      ),
       store.recordCard(cardRecord()),
       store.recordFeedback([override(odd, { comment: odd, reason: { code: odd } })], caller, noon),
       store.claimToken('issuer', odd, noon),
@@ -62,13 +64,13 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     const card = cardRecord();
     await store.recordCard(card);
     await store.recordFeedback([override(card.uuid)], caller, noon);
-    expect(await store.dismissedSeverities(card, noon + 24 * hour - 1)).toEqual([{ level: 1 }]);
-    expect(await store.dismissedSeverities(card, noon + 24 * hour)).toEqual([]);
+    expect(await store.dismissedSeverities(card.audience, noon + 24 * hour - 1)).toEqual([severity]);
+    expect(await store.dismissedSeverities(card.audience, noon + 24 * hour)).toEqual([]);
     const fields = ['userId', 'patientId', 'service', 'client', 'tenant', 'fhirServer'];
-    const others = fields.map((field) => store.dismissedSeverities({ ...card, [field]: 'other' }, noon));
-    expect(await Promise.all([...others, store.dismissedSeverities(card, noon)])).toEqual([
+    const others = fields.map((field) => store.dismissedSeverities({ ...card.audience, [field]: 'other' }, noon));
+    expect(await Promise.all([...others, store.dismissedSeverities(card.audience, noon)])).toEqual([
       ...fields.map(() => []),
-      [{ level: 1 }],
+      [severity],
     ]);
   });
 
@@ -78,17 +80,17 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     const item = override(card.uuid, { outcomeTime: noon + 100 * hour });
     await store.recordFeedback([item], caller, noon);
     await store.recordFeedback([item], caller, noon + 20 * hour);
-    expect(await store.dismissedSeverities(card, noon + 23 * hour)).toHaveLength(1);
-    expect(await store.dismissedSeverities(card, noon + 25 * hour)).toEqual([]);
+    expect(await store.dismissedSeverities(card.audience, noon + 23 * hour)).toHaveLength(1);
+    expect(await store.dismissedSeverities(card.audience, noon + 25 * hour)).toEqual([]);
   });
 
   it('takes no dismissal from an acceptance, another client or an unnamed user', async () => {
-    const [card, anonymous] = [cardRecord(), cardRecord({ userId: undefined })];
+    const [card, anonymous] = [cardRecord(), cardRecord({}, { userId: undefined })];
     await Promise.all([store.recordCard(card), store.recordCard(anonymous)]);
     await store.recordFeedback([override(card.uuid, { outcome: 'accepted' }), override(anonymous.uuid)], caller, noon);
     await store.recordFeedback([override(card.uuid)], { client: 'https://other.example.org' }, noon);
-    expect(await store.dismissedSeverities(card, noon)).toEqual([]);
-    expect(await store.dismissedSeverities(anonymous, noon)).toEqual([]);
+    expect(await store.dismissedSeverities(card.audience, noon)).toEqual([]);
+    expect(await store.dismissedSeverities(anonymous.audience, noon)).toEqual([]);
   });
 
   it("admits one of many uses of a token, and keeps each issuer's ids apart", async () => {
@@ -115,9 +117,9 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
   it('summarises deliveries, outcomes and reasons, counting each card once', async () => {
     const records = [
       cardRecord({ uuid: 'a' }),
-      cardRecord({ uuid: 'b', patientId: 'p2' }),
+      cardRecord({ uuid: 'b' }, { patientId: 'p2' }),
       cardRecord({ uuid: 'c', delivery: 'quiet' }),
-      cardRecord({ uuid: 'd', indicator: 'critical', delivery: 'silent', time: noon + hour }),
+      cardRecord({ uuid: 'd', severity: { indicator: 'critical', bands: {} }, delivery: 'silent', time: noon + hour }),
       cardRecord({ uuid: 'too-late', time: noon + 2 * hour }),
     ];
     await Promise.all(records.map((record) => store.recordCard(record)));

@@ -64,7 +64,7 @@ export class TestService {
   private started: RunningService | undefined;
 
   async start(config: Config = {}, options: ServiceOptions = {}): Promise<this> {
-    this.started = await startService({ clock: () => NOW, ...options, config });
+    this.started = await startService({ clock: () => NOW, ...options, config: { database: ':memory:', ...config } });
     return this;
   }
 

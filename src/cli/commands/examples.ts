@@ -30,7 +30,17 @@ function forExamples({
   calibrations,
   folder,
 }: Config): Config {
-  return { timeZone, assume, referenceLimits, mappings, services, scorecard, calibrations, folder };
+  return {
+    timeZone,
+    assume,
+    referenceLimits,
+    mappings,
+    services,
+    scorecard,
+    calibrations,
+    folder,
+    database: ':memory:',
+  };
 }
 
 async function showExamples(options: { config?: string; save?: string }): Promise<void> {

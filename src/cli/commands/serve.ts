@@ -1,18 +1,73 @@
-import type { Command } from 'commander';
-import { startService } from '../../server/service.js';
-import { readConfig } from '../../site/config.js';
+import { type Command, InvalidArgumentError } from 'commander';
+import { type Config, readConfig } from '../../site/config.js';
+import { VERSION } from '../../site/files.js';
+
+interface ServeOptions {
+  config?: string;
+  port: number;
+  host: string;
+  allowOrigin?: string[];
+  authentication: boolean;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
+}
+
+function configFrom({ config: path, allowOrigin = [], authentication }: ServeOptions): Config {
+  const config = readConfig(path);
+  const allowedOrigins = [...(config.allowedOrigins ?? []), ...allowOrigin];
+  return { ...config, allowedOrigins, authentication: authentication ? config.authentication : 'none' };
+}
+
+async function run(options: ServeOptions): Promise<void> {
+  const config = configFrom(options);
+  const [{ startService }, { createLog }] = await Promise.all([
+    import('../../server/service.js'),
+    import('../../server/log.js'),
+  ]);
+  const log = createLog(config.logLevel ?? 'info');
+  const { url, access, close } = await startService({ config, host: options.host, port: options.port, log });
+
+  const signals = ['SIGTERM', 'SIGINT'];
+  const stopRequested = new Promise<void>((resolve) => {
+    const stop = (): void => {
+      // With no listener left, a second signal ends the process at once.
+      for (const signal of signals) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of signals) process.on(signal, stop);
+  });
+
+  // Whatever the level: with port 0 it is the only way to learn the address.
+  createLog('info', process.stdout).info({ version: VERSION }, `Discovery is at ${url}/cds-services`);
+  if (access === 'loopback') log.info({}, 'No "clients" are configured, so only this machine is answered.');
+  if (access === 'open') log.warn({}, 'Authentication is off: anyone who can reach this address can call it.');
+  if (config.silent) log.warn({}, 'Silent mode: cards are recorded and not shown.');
+
+  await stopRequested;
+  log.info({}, 'Stopping, once the calls in progress are answered.');
+  await close();
+}
 
 export default function serve(command: Command): void {
   command
-    .description('run the CDS Hooks service')
-    .option('--port <number>', 'the port to listen on', '3000')
+    .summary('run the CDS Hooks service')
+    .description(
+      'Runs the CDS Hooks service until SIGTERM or Ctrl-C. With no "clients" in the configuration it answers this machine only. Every card is recorded in the database: prognosis-cds.sqlite in this folder, unless "database" or PROGNOSIS_DATABASE names another.',
+    )
+    .option('--port <number>', 'the port to listen on', parsePort, 3000)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .action(async (options: { config?: string; port: string; host: string }) => {
-      const { url } = await startService({
-        config: readConfig(options.config),
-        host: options.host,
-        port: Number(options.port),
-      });
-      console.log(`Discovery is at ${url}/cds-services`);
-    });
+    .option('--allow-origin <origin...>', 'let pages from these origins call from a browser (CORS)')
+    .option('--no-authentication', 'admit every caller, on any address')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  prognosis-cds serve
+  prognosis-cds serve --allow-origin https://sandbox.cds-hooks.org
+  prognosis-cds serve --config site.json --host 0.0.0.0`,
+    )
+    .action(run);
 }

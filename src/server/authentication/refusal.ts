@@ -1,5 +1,5 @@
 /** What the log says of each refused token. The words are fixed, as nothing in a bad token is safe to log. */
-export const refusalAdvice = {
+export const REFUSAL_ADVICE = {
   'no-token': 'The call has no "Authorization: Bearer" header.',
   malformed: 'The token is not a signed JWT.',
   'unknown-issuer': 'The token\'s "iss" is not, letter for letter, the issuer of any entry in "clients".',
@@ -19,7 +19,7 @@ export const refusalAdvice = {
   replay: 'A token with this "jti" has been used before.',
 } as const;
 
-export type RefusalReason = keyof typeof refusalAdvice;
+export type RefusalReason = keyof typeof REFUSAL_ADVICE;
 
 export class TokenRefusal extends Error {
   override name = 'TokenRefusal';
@@ -28,7 +28,7 @@ export class TokenRefusal extends Error {
   issuer?: string;
 
   constructor(reason: RefusalReason) {
-    super(refusalAdvice[reason]);
+    super(REFUSAL_ADVICE[reason]);
     this.reason = reason;
   }
 }

@@ -1,13 +1,14 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey } from 'jose';
+import { HOUR, MINUTE } from '../../chart/calendar.js';
 import { TokenRefusal } from './refusal.js';
 
-const fetchTimeoutMs = 2000;
+const FETCH_TIMEOUT_MS = 2000;
 /** After this long the keys are fetched again, in the background. */
-const refreshAfterMs = 5 * 60 * 1000;
+const REFRESH_AFTER_MS = 5 * MINUTE;
 /** Cached keys outlast a key server's outage by this long, and a withdrawn key by no more. */
-const discardAfterMs = 60 * 60 * 1000;
+const DISCARD_AFTER_MS = HOUR;
 /** Anyone can send an unknown `kid`, so this bounds how often they can make us call the key server. */
-const retryAfterMs = 5000;
+const RETRY_AFTER_MS = 5000;
 
 /**
  * The keys at a client's `jwksUrl`. Left to itself jose refuses a new key for 30 seconds after any fetch, drops
@@ -15,7 +16,7 @@ const retryAfterMs = 5000;
  */
 export function remoteKeys(url: string): JWTVerifyGetKey {
   const keys = createRemoteJWKSet(new URL(url), {
-    timeoutDuration: fetchTimeoutMs,
+    timeoutDuration: FETCH_TIMEOUT_MS,
     cacheMaxAge: Infinity,
     cooldownDuration: Infinity,
   });
@@ -32,7 +33,7 @@ export function remoteKeys(url: string): JWTVerifyGetKey {
           nextFetchAt = fetchedAt + pauseAfterSuccessMs;
         })
         .catch(() => {
-          nextFetchAt = Date.now() + retryAfterMs;
+          nextFetchAt = Date.now() + RETRY_AFTER_MS;
         })
         .finally(() => (pending = undefined));
     }
@@ -42,14 +43,14 @@ export function remoteKeys(url: string): JWTVerifyGetKey {
   const isOlderThan = (ageMs: number) => Date.now() - fetchedAt > ageMs;
 
   return async (header, token) => {
-    if (isOlderThan(discardAfterMs)) await refresh(0);
-    else if (isOlderThan(refreshAfterMs)) void refresh(0);
-    if (isOlderThan(discardAfterMs)) throw new TokenRefusal('keys-unavailable');
+    if (isOlderThan(DISCARD_AFTER_MS)) await refresh(0);
+    else if (isOlderThan(REFRESH_AFTER_MS)) void refresh(0);
+    if (isOlderThan(DISCARD_AFTER_MS)) throw new TokenRefusal('keys-unavailable');
     try {
       return await keys(header, token);
     } catch (error) {
       if (!(error instanceof errors.JWKSNoMatchingKey)) throw error;
-      await refresh(retryAfterMs);
+      await refresh(RETRY_AFTER_MS);
       return keys(header, token);
     }
   };

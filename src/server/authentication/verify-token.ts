@@ -1,18 +1,10 @@
-import { createLocalJWKSet, decodeJwt, errors, type JSONWebKeySet, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import { createLocalJWKSet, decodeJwt, errors, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import type { ClientConfig } from '../../site/config.js';
 import type { Store } from '../../store/store.js';
 import { type RefusalReason, TokenRefusal } from './refusal.js';
 import { remoteKeys } from './remote-keys.js';
 
 // https://cds-hooks.hl7.org/2.0/#trusting-cds-clients
-
-export interface TrustedClient {
-  issuer: string;
-  jwksUrl?: string;
-  jwks?: JSONWebKeySet;
-  tenants?: string[];
-  audiences?: string[];
-  maxTokenMinutes?: number;
-}
 
 export interface VerifiedCaller {
   client: string;
@@ -22,14 +14,13 @@ export interface VerifiedCaller {
 /** Admits a token once, or throws a TokenRefusal. `audience` is the URL that was called. */
 export type TokenVerifier = (authorization: string | undefined, audience: string) => Promise<VerifiedCaller>;
 
-const algorithms = ['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`));
-algorithms.push('EdDSA', 'Ed25519');
-const clockSkewSeconds = 60;
-const defaultMaxTokenMinutes = 60;
+const ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
+const CLOCK_SKEW_SECONDS = 60;
+const DEFAULT_MAX_TOKEN_MINUTES = 60;
 
-export function createTokenVerifier(clients: TrustedClient[], store: Pick<Store, 'claimToken'>): TokenVerifier {
+export function createTokenVerifier(clients: readonly ClientConfig[], store: Pick<Store, 'claimToken'>): TokenVerifier {
   // Keys come from the configuration alone. A token's own jku, jwk, x5u and x5c are never read.
-  const byIssuer = new Map<unknown, { client: TrustedClient; keys: JWTVerifyGetKey }>(
+  const byIssuer = new Map<unknown, { client: ClientConfig; keys: JWTVerifyGetKey }>(
     clients.map((client) => [
       client.issuer,
       { client, keys: client.jwksUrl ? remoteKeys(client.jwksUrl) : createLocalJWKSet(client.jwks ?? { keys: [] }) },
@@ -48,7 +39,7 @@ export function createTokenVerifier(clients: TrustedClient[], store: Pick<Store,
       throw refuse(reasonFor(error));
     });
     // Only now, or a forger could use up the id of a token that is still to come.
-    if (!(await store.claimToken(issuer, jti, (exp + clockSkewSeconds + 1) * 1000))) throw refuse('replay');
+    if (!(await store.claimToken(issuer, jti, (exp + CLOCK_SKEW_SECONDS + 1) * 1000))) throw refuse('replay');
     return { client: issuer, tenant };
   };
 }
@@ -61,19 +52,19 @@ function claimedIssuer(token: string): unknown {
   }
 }
 
-async function verify(token: string, client: TrustedClient, keys: JWTVerifyGetKey, audience: string) {
+async function verify(token: string, client: ClientConfig, keys: JWTVerifyGetKey, audience: string) {
   const { payload, protectedHeader } = await jwtVerify(token, keys, {
-    algorithms,
+    algorithms: ALGORITHMS,
     issuer: client.issuer,
     audience: client.audiences ? [audience, ...client.audiences] : audience,
-    clockTolerance: clockSkewSeconds,
+    clockTolerance: CLOCK_SKEW_SECONDS,
   });
   const { jti, exp, iat, tenant } = payload;
-  const latestNow = Date.now() / 1000 + clockSkewSeconds;
+  const latestNow = Date.now() / 1000 + CLOCK_SKEW_SECONDS;
   // A token of another type, such as an access token, may be signed with the same key.
   if (!/^(application\/)?jwt$/i.test(protectedHeader.typ ?? 'JWT')) throw new TokenRefusal('typ');
   if (exp === undefined) throw new TokenRefusal('exp');
-  if (exp > latestNow + (client.maxTokenMinutes ?? defaultMaxTokenMinutes) * 60) throw new TokenRefusal('lifetime');
+  if (exp > latestNow + (client.maxTokenMinutes ?? DEFAULT_MAX_TOKEN_MINUTES) * 60) throw new TokenRefusal('lifetime');
   if (iat === undefined || iat > latestNow) throw new TokenRefusal('iat');
   if (typeof jti !== 'string' || jti === '') throw new TokenRefusal('jti');
   if (tenant !== undefined && typeof tenant !== 'string') throw new TokenRefusal('tenant');

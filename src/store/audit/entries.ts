@@ -4,7 +4,7 @@ import type { CardRow, Database, FeedbackRow } from '../tables.js';
 import { type AuditFilter, cardsMatching } from './filter.js';
 
 /** Pages are found by key and not by offset, so time is linear and memory constant. No lock is held between them. */
-const pageSize = 250;
+const PAGE_SIZE = 250;
 
 /** A card with its feedback, oldest first; or feedback that matches no stored card. */
 export interface AuditEntry {
@@ -30,7 +30,7 @@ async function* readCards(database: Database, filter: AuditFilter): AsyncGenerat
       .where((where) => where(where.refTuple('created_at', 'uuid'), '>', where.tuple(...after)))
       .orderBy('created_at')
       .orderBy('uuid')
-      .limit(pageSize)
+      .limit(PAGE_SIZE)
       .execute();
     const last = cards.at(-1);
     if (!last) return;
@@ -57,7 +57,7 @@ async function* readUnmatchedFeedback(database: Database, filter: AuditFilter): 
       .where((where) => where(where.refTuple('received_at', 'feedback.id'), '>', where.tuple(...after)))
       .orderBy('received_at')
       .orderBy('feedback.id')
-      .limit(pageSize)
+      .limit(PAGE_SIZE)
       .execute();
     const last = items.at(-1);
     if (!last) return;

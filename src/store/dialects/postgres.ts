@@ -5,14 +5,14 @@ import { migrate } from '../migrate.js';
 import type { Database, Tables } from '../tables.js';
 
 /** Any number will do, so long as every release uses the same. */
-const migrationLock = 7_726_410_019;
-const setupConnectTimeoutMs = 10_000;
+const MIGRATION_LOCK = 7_726_410_019;
+const SETUP_CONNECT_TIMEOUT_MS = 10_000;
 
 /** Queries that take longer than `timeoutMs` fail. Without it they may take any time. */
 export async function openPostgres(url: string, timeoutMs: number | undefined): Promise<Database> {
   const forSetup = connect(url, undefined);
   try {
-    await migrate(forSetup, (transaction) => sql`select pg_advisory_xact_lock(${migrationLock})`.execute(transaction));
+    await migrate(forSetup, (transaction) => sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction));
   } finally {
     await forSetup.destroy();
   }
@@ -25,7 +25,7 @@ function connect(url: string, timeoutMs: number | undefined): Database {
     application_name: 'prognosis-cds',
     // One for each kind of grouped query, one for readiness and one for purging.
     max: 6,
-    connectionTimeoutMillis: timeoutMs ?? setupConnectTimeoutMs,
+    connectionTimeoutMillis: timeoutMs ?? SETUP_CONNECT_TIMEOUT_MS,
     query_timeout: timeoutMs,
     idleTimeoutMillis: 60_000,
     keepAlive: true,

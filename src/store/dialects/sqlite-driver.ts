@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { codeOf } from '../errors.js';
 
-const lockTimeoutMs = 1000;
+const LOCK_TIMEOUT_MS = 1000;
 
 interface Statement {
   readonly reader: boolean;
@@ -52,7 +52,7 @@ export class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async beginTransaction(): Promise<void> {
-    await retryWhileLocked(lockTimeoutMs, () => this.#database.exec('begin immediate'));
+    await retryWhileLocked(LOCK_TIMEOUT_MS, () => this.#database.exec('begin immediate'));
     this.#isInTransaction = true;
   }
 

@@ -7,13 +7,13 @@ import { migrate } from '../migrate.js';
 import type { Database, Tables } from '../tables.js';
 import { type Libsql, retryWhileLocked, SqliteDriver } from './sqlite-driver.js';
 
-const inMemory = ':memory:';
+const IN_MEMORY = ':memory:';
 /** Another process may be in a long migration. */
-const setupTimeoutMs = 30_000;
+const SETUP_TIMEOUT_MS = 30_000;
 
 export async function openSqlite(location: string, mustExist: boolean): Promise<Database> {
-  const path = location === inMemory ? location : resolve(location);
-  if (path !== inMemory) ensureFile(path, mustExist);
+  const path = location === IN_MEMORY ? location : resolve(location);
+  if (path !== IN_MEMORY) ensureFile(path, mustExist);
   const connection = new LibsqlDatabase(path, {}) as unknown as Libsql;
   const database = new Kysely<Tables>({
     dialect: {
@@ -24,12 +24,12 @@ export async function openSqlite(location: string, mustExist: boolean): Promise<
     },
   });
   try {
-    await retryWhileLocked(setupTimeoutMs, async () => {
+    await retryWhileLocked(SETUP_TIMEOUT_MS, async () => {
       await connection.exec('pragma busy_timeout = 20; pragma journal_mode = wal');
       await connection.exec('pragma synchronous = full; pragma secure_delete = on');
       await migrate(database);
     });
-    if (path !== inMemory && !mustExist) makePrivate(path);
+    if (path !== IN_MEMORY && !mustExist) makePrivate(path);
   } catch (error) {
     connection.close();
     throw error;

@@ -1,0 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import type { NextFunction, Request, Response } from 'express';
+import type { Log, LogFields } from './log.js';
+import type { Metrics } from './metrics.js';
+
+/** What becomes of one request, gathered for its log line. The route is a name: an address may hold anything. */
+export interface Call extends LogFields {
+  readonly requestId: string;
+  route: 'hook' | 'feedback' | 'discovery' | 'operations' | 'other';
+  service?: string;
+  fhirFailures?: string[];
+}
+
+export type CallResponse = Response<unknown, { call: Call; problem?: string }>;
+
+/** nginx's code for a client that left before its answer. */
+const CLIENT_LEFT = 499;
+
+export function observeCalls(log: Log, metrics: Metrics) {
+  return (request: Request, response: CallResponse, next: NextFunction): void => {
+    const started = performance.now();
+    // A client's own id is not taken, since it could carry anything into the log.
+    const call: Call = { requestId: randomUUID(), method: request.method, route: 'other' };
+    response.locals.call = call;
+    response.setHeader('X-Request-Id', call.requestId);
+    response.on('close', () => {
+      const status = response.writableFinished ? response.statusCode : CLIENT_LEFT;
+      if (call.route === 'operations' && status === 200) return;
+      const ms = performance.now() - started;
+      metrics.observeCall(call.route, call.service, status, ms / 1000);
+      call.status = status;
+      call.ms = Math.round(ms * 10) / 10;
+      const level = status >= 500 ? 'error' : status >= 400 || call.fhirFailures ? 'warn' : 'info';
+      log[level](call, response.locals.problem ?? (status === CLIENT_LEFT ? 'The connection closed.' : 'Answered.'));
+    });
+    next();
+  };
+}

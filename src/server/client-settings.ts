@@ -1,0 +1,39 @@
+import type { CardOptions } from '../cards/card.js';
+import type { CardSettings, ClientConfig, Config, Profile } from '../site/config.js';
+import type { Site } from '../site/site.js';
+
+export interface ClientSettings {
+  readonly cardOptions: CardOptions;
+  readonly fhirServers: readonly string[];
+  readonly silent: boolean;
+}
+
+const PROFILES: Record<Profile, CardOptions & { ownCodesOnly?: boolean }> = {
+  standard: {},
+  // Epic cannot file a RiskAssessment, and finds an order only by the hospital's own code for it.
+  epic: { selectionBehavior: 'any', suggestions: ['test', 'review', 'monitoring'], ownCodesOnly: true },
+  // Its only published description is of CDS Hooks 1.0, where `any` makes a card an error.
+  'oracle-health': { selectionBehavior: 'at-most-one' },
+};
+
+/** Gives the settings for an issuer, or with none for an unauthenticated caller. */
+export function settingsByIssuer(config: Config, site: Site): (issuer: string | undefined) => ClientSettings {
+  const orderIds = new Set([...site.services.values()].flatMap(({ definition }) => Object.keys(definition.orders)));
+  const appUrl = config.publicUrl && `${config.publicUrl.replace(/\/+$/, '')}/app/launch`;
+
+  function resolve(own: Partial<ClientConfig> & CardSettings, where: string): ClientSettings {
+    const { profile = 'standard', ...chosen } = { ...config.clientDefaults, ...own };
+    const stray = Object.keys(chosen.orderCodes ?? {}).find((id) => !orderIds.has(id));
+    if (stray !== undefined) {
+      throw new Error(`${where}.orderCodes.${stray} is not an order. There are: ${[...orderIds].join(', ')}.`);
+    }
+    const { fhirServers = config.fhirServers ?? [], silent = config.silent ?? false } = own;
+    return { cardOptions: { ...PROFILES[profile], ...chosen, appUrl }, fhirServers, silent };
+  }
+
+  const defaults = resolve({}, 'clientDefaults');
+  const byIssuer = new Map<string | undefined, ClientSettings>(
+    config.clients?.map((client, index) => [client.issuer, resolve(client, `clients.${index}`)]),
+  );
+  return (issuer) => byIssuer.get(issuer) ?? defaults;
+}

@@ -1,0 +1,88 @@
+import { createRequire } from 'node:module';
+import type * as prometheus from 'prom-client';
+import type { Assessment } from '../cards/assessment.js';
+import type { ChartReading } from '../chart/read-chart.js';
+import type { Reading } from '../chart/reading.js';
+import type { InputId } from '../scores/inputs.js';
+
+// The package's index also loads OpenTelemetry, cluster and TLS, which would slow every start.
+const require = createRequire(import.meta.url);
+const Counter = require('prom-client/lib/counter') as typeof prometheus.Counter;
+const Gauge = require('prom-client/lib/gauge') as typeof prometheus.Gauge;
+const Histogram = require('prom-client/lib/histogram') as typeof prometheus.Histogram;
+const Registry = require('prom-client/lib/registry') as typeof prometheus.Registry;
+
+export type Metrics = ReturnType<typeof createMetrics>;
+
+const INPUT_PROBLEMS = ['missing', 'stale', 'unusable', 'unread'] as const;
+type InputProblem = (typeof INPUT_PROBLEMS)[number];
+
+function problemWith(id: InputId, reading: Reading, gaps: ChartReading['gaps'] = []): InputProblem | undefined {
+  if (reading.unusable) return 'unusable';
+  if (reading.basis !== 'unknown') return undefined;
+  if (gaps.some(({ topics }) => topics.includes(id))) return 'unread';
+  return reading.stale ? 'stale' : 'missing';
+}
+
+/** Every label is a fixed word or comes from the configuration, so none can hold patient data or grow in number. */
+export function createMetrics(bytesInFlight: () => number) {
+  const registry = new Registry();
+  const named = (name: string, help: string, ...labelNames: string[]) => ({
+    name: `prognosis_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const calls = new Histogram({
+    ...named('request_duration_seconds', 'Time from the headers to the answer.', 'route', 'service', 'status'),
+    buckets: [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 5],
+  });
+  const cards = new Counter(named('cards_total', 'Cards recorded.', 'service', 'indicator', 'delivery'));
+  const feedback = new Counter(named('feedback_total', 'Feedback items received.', 'service', 'outcome'));
+  const fhirFailures = new Counter(named('fhir_failures_total', 'FHIR requests that failed.', 'reason'));
+  const refusedTokens = new Counter(named('refused_tokens_total', 'Calls answered with 401.', 'reason'));
+  const storeFailures = new Counter(named('database_failures_total', 'Calls that the database failed.'));
+  new Gauge({
+    ...named('body_bytes_in_flight', 'Bytes of request bodies being held.'),
+    collect() {
+      this.set(bytesInFlight());
+    },
+  });
+  // A card has dozens of inputs, so these are tallied plainly and labelled only when scraped.
+  const inputTallies = new Map<InputId, Record<InputProblem, number>>();
+  new Counter({
+    ...named('input_problems_total', 'Inputs that a card lacked or could not use.', 'input', 'problem'),
+    collect() {
+      for (const [input, tally] of inputTallies) {
+        for (const problem of INPUT_PROBLEMS) if (tally[problem] > 0) this.inc({ input, problem }, tally[problem]);
+      }
+      inputTallies.clear();
+    },
+  });
+  let processMetrics: Promise<void> | undefined;
+
+  return {
+    observeCall: (route: string, service: string | undefined, status: number, seconds: number) =>
+      calls.observe({ route, service: service ?? '', status }, seconds),
+    countCard({ panel, situation, indicator }: Assessment, delivery: string): void {
+      cards.inc({ service: panel.definition.id, indicator, delivery });
+      for (const id of panel.inputs) {
+        const problem = problemWith(id, situation.readings[id], situation.gaps);
+        if (!problem) continue;
+        const tally = inputTallies.get(id) ?? { missing: 0, stale: 0, unusable: 0, unread: 0 };
+        tally[problem]++;
+        inputTallies.set(id, tally);
+      }
+    },
+    countFeedback: (service: string, outcome: string) => feedback.inc({ service, outcome }),
+    countFhirFailure: (reason: string) => fhirFailures.inc({ reason }),
+    countRefusedToken: (reason: string) => refusedTokens.inc({ reason }),
+    countStoreFailure: () => storeFailures.inc(),
+    contentType: registry.contentType,
+    async text(): Promise<string> {
+      processMetrics ??= import('prom-client').then((all) => all.collectDefaultMetrics({ register: registry }));
+      await processMetrics;
+      return registry.metrics();
+    },
+  };
+}

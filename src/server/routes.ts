@@ -1,0 +1,86 @@
+// https://cds-hooks.hl7.org/2.0/: discovery, hooks and feedback. Then the routes for operators.
+import type { Express, Request } from 'express';
+import type { Caller } from '../store/cards.js';
+import { TokenRefusal } from './authentication/refusal.js';
+import type { TokenVerifier } from './authentication/verify-token.js';
+import { type BodyReader, MEGABYTE } from './body.js';
+import type { Call, CallResponse } from './call.js';
+import { discoveryOf } from './discovery.js';
+import { readFeedbackRequest } from './feedback-request.js';
+import { type BodyHandler, createHookHandler, type ServiceParts } from './hook-handler.js';
+import { RequestError } from './request-error.js';
+import { respond } from './respond.js';
+
+const MAX_HOOK_BYTES = 32 * MEGABYTE;
+const MAX_FEEDBACK_BYTES = MEGABYTE;
+
+export interface Entrance {
+  /** Absent when authentication is off. */
+  readonly verifyToken: TokenVerifier | undefined;
+  /** What a token's audience starts with. It never comes from the request's own Host. */
+  readonly baseUrl: () => string;
+  readonly bodies: BodyReader;
+}
+
+export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: Entrance): Promise<void> {
+  const { site, store, metrics, clock } = parts;
+  const { verifyToken, baseUrl, bodies } = entrance;
+
+  async function authenticate(request: Request, path: string, call: Call): Promise<Caller> {
+    if (!verifyToken) return {};
+    const audience = baseUrl() + path;
+    try {
+      const caller = await verifyToken(request.headers.authorization, audience);
+      call.client = caller.client;
+      return caller;
+    } catch (error) {
+      // The id of a service that does not exist is the caller's own text.
+      const isOurs = call.route === 'discovery' || call.service !== undefined;
+      if (isOurs && error instanceof TokenRefusal && error.reason === 'aud') call.expectedAudience = audience;
+      throw error;
+    }
+  }
+
+  function post(route: Call['route'], suffix: string, limit: number, handle: BodyHandler): void {
+    app.post(`/cds-services/:id${suffix}`, async (request: Request<{ id: string }>, response: CallResponse) => {
+      const { call } = response.locals;
+      const service = site.services.get(request.params.id);
+      call.route = route;
+      call.service = service?.definition.id;
+      // Before the body is read, so that a stranger can make us hold nothing.
+      const caller = await authenticate(request, `/cds-services/${request.params.id}${suffix}`, call);
+      if (!service) throw new RequestError(404, 'not-found', 'There is no such service. GET /cds-services lists them.');
+      respond(response, 200, await bodies.withJson(request, limit, (body) => handle(body, service, caller, call)));
+    });
+  }
+
+  post('hook', '', MAX_HOOK_BYTES, await createHookHandler(parts));
+
+  post('feedback', '/feedback', MAX_FEEDBACK_BYTES, async (body, service, caller, call) => {
+    const items = readFeedbackRequest(body);
+    await store.recordFeedback(items, caller, clock());
+    for (const { outcome } of items) metrics.countFeedback(service.definition.id, outcome);
+    call.count = items.length;
+    return '';
+  });
+
+  const discovery = JSON.stringify(discoveryOf(site));
+  app.get('/cds-services', async (request, response: CallResponse) => {
+    response.locals.call.route = 'discovery';
+    await authenticate(request, '/cds-services', response.locals.call);
+    respond(response, 200, discovery);
+  });
+}
+
+/** These need no token, and say nothing of any patient. */
+export function addOperationsRoutes(app: Express, { store, metrics }: ServiceParts): void {
+  function get(path: string, answer: () => string | Promise<string>, type?: string): void {
+    app.get(path, async (_request, response: CallResponse) => {
+      response.locals.call.route = 'operations';
+      respond(response, 200, await answer(), type);
+    });
+  }
+  get('/healthz', () => '{"status":"alive"}');
+  get('/readyz', () => store.check().then(() => '{"status":"ready"}'));
+  get('/metrics', () => metrics.text(), metrics.contentType);
+}
