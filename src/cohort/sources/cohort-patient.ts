@@ -1,8 +1,12 @@
+import type { Gap } from '../../chart/chart.js';
+import type { Readings } from '../../chart/reading.js';
 import type { Inputs } from '../../scores/inputs.js';
 
 /** What can be derived from a FHIR record, after presentation. */
 export const DERIVED_OUTCOMES = ['death', 'critical-illness', 'hypoxaemia-or-death'] as const;
 export type DerivedOutcome = (typeof DERIVED_OUTCOMES)[number];
+
+export const DEFAULT_FOLLOW_UP_DAYS = 28;
 
 export interface ReadPatient {
   readonly id: string;
@@ -13,9 +17,16 @@ export interface ReadPatient {
   readonly columns?: Readonly<Record<string, string>> | undefined;
 }
 
+/** With where each input came from. It holds on to the patient's facts, so keep only what you need of it. */
+export interface ChartedPatient extends ReadPatient {
+  readonly readings: Readings;
+  readonly gaps?: readonly Gap[] | undefined;
+}
+
 export interface SkippedPatient {
   readonly id: string;
   readonly skipped: string;
 }
 
 export type CohortPatient = ReadPatient | SkippedPatient;
+export type SourcedPatient = ChartedPatient | SkippedPatient;

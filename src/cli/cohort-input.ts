@@ -1,0 +1,89 @@
+// The options and the set-up that every command that reads many patients shares.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Calendar } from '../chart/calendar.js';
+import type { Clock } from '../chart/episode.js';
+import { DEFAULT_FOLLOW_UP_DAYS, type SourcedPatient } from '../cohort/sources/cohort-patient.js';
+import { type CohortOptions, readCohort } from '../cohort/sources/index.js';
+import { readConfig } from '../site/config.js';
+import { loadSite } from '../site/load.js';
+import type { Site } from '../site/site.js';
+import { TerminalReport } from './terminal-report.js';
+
+export interface CohortFlags {
+  readonly config?: string;
+  readonly asOf?: string;
+  readonly followUp?: number;
+  readonly columns?: string[];
+  readonly decimal?: '.' | ',';
+  readonly allProblems?: boolean;
+}
+
+function wholeDays(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError('Give a whole number of days.');
+  return Number(text);
+}
+
+/** `outcomes` is for a command that judges scores by what followed: it reads at presentation, and adds --follow-up. */
+export function addCohortOptions(command: Command, purpose: 'now' | 'presentation' | 'outcomes'): Command {
+  const asOf = new Option(
+    '--as-of <time>',
+    'read FHIR records as of a date or time (ISO 8601), "now" or "presentation"',
+  );
+  if (purpose === 'outcomes') {
+    command.addOption(asOf.choices(['presentation']).default('presentation').hideHelp());
+    const help = 'count outcomes in FHIR records up to this many days after presentation';
+    command.option('--follow-up <days>', help, wholeDays, DEFAULT_FOLLOW_UP_DAYS);
+  } else {
+    command.addOption(asOf.default(purpose));
+  }
+  const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path];
+  return command
+    .option('--columns <file>', 'maps a CSV file’s own headers, units and answers (JSON; may be repeated)', collect)
+    .addOption(new Option('--decimal <mark>', 'settles CSV numbers such as 1,200').choices(['.', ',']))
+    .option('--all-problems', 'list every bad line, row and cell, not only the first of each kind');
+}
+
+/** A bare date means the end of that day, in the site's time zone. */
+function clockOf(asOf: string, calendar: Calendar): Clock {
+  const word = asOf.toLowerCase();
+  if (word === 'presentation') return word;
+  if (word === 'now') return Date.now();
+  const span = asOf.length >= 'YYYY-MM-DD'.length ? calendar.parse(asOf) : undefined;
+  if (span) return span.end;
+  throw new Error(`--as-of: "${asOf}" is not "now", "presentation" or a time such as 2021-03-04 or 2021-03-04T08:30Z.`);
+}
+
+export interface OpenCohort {
+  readonly site: Site;
+  readonly options: CohortOptions;
+  readonly report: TerminalReport;
+  /** Can be read once. At its end the problems are summed up, and the exit code is set if input was left out. */
+  readonly patients: AsyncIterable<SourcedPatient>;
+}
+
+export async function openCohort(
+  paths: readonly string[],
+  flags: CohortFlags,
+  wanted: Pick<CohortOptions, 'extraColumns' | 'onResource'> = {},
+): Promise<OpenCohort> {
+  const site = await loadSite(readConfig(flags.config));
+  const report = new TerminalReport(flags.allProblems ?? false);
+  const options: CohortOptions = {
+    ...wanted,
+    site,
+    clock: clockOf(flags.asOf ?? 'now', site.rules.calendar),
+    columns: flags.columns,
+    decimal: flags.decimal,
+    followUpDays: flags.followUp,
+    onProblem: report.onProblem,
+    onProgress: report.onProgress,
+  };
+  async function* patients(): AsyncGenerator<SourcedPatient> {
+    try {
+      yield* readCohort(paths, options);
+    } finally {
+      report.finish();
+    }
+  }
+  return { site, options, report, patients: patients() };
+}

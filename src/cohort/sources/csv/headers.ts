@@ -1,0 +1,41 @@
+import { isMeasureConcept, type MeasureConcept, measureOf } from '../../../chart/concepts.js';
+import { type InputId, isInputId } from '../../../scores/inputs.js';
+
+/** The input that a column gives. A measured number also has the concept that decides its units. */
+export interface Target {
+  readonly input: InputId;
+  readonly concept: MeasureConcept | undefined;
+}
+
+/** Headers match whatever their letter case, and with a space or underscore for a hyphen. */
+export const headerKey = (header: string): string =>
+  header
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_\p{Pd}]+/gu, '-');
+
+const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
+  ['patient', 'id'],
+  ['patient-id', 'id'],
+  ['gender', 'sex'],
+  ['dyspnea', 'dyspnoea'],
+  ['hemoglobin', 'haemoglobin'],
+  ['heart-rate', 'pulse'],
+  ['bun', 'urea-nitrogen'],
+]);
+
+const NAME_AND_UNIT = /^([^[(]*)(?:\[(.*)\]|\((.*)\))$/s;
+
+/** Splits "CRP [mg/dL]". */
+export function parseHeader(header: string): { name: string; unit: string } {
+  const [, name = header, square, round] = NAME_AND_UNIT.exec(header.trim()) ?? [];
+  const key = headerKey(name.replace(/_+$/, ''));
+  return { name: OTHER_NAMES.get(key) ?? key, unit: (square ?? round ?? '').trim() };
+}
+
+export function targetOf(name: string): Target | undefined {
+  const measure = measureOf(name);
+  const input = measure && !measure.implies ? measure.quantity : name;
+  return isInputId(input) ? { input, concept: isMeasureConcept(name) ? name : undefined } : undefined;
+}
