@@ -68,6 +68,12 @@ function prognosis(assessment: Assessment): string {
   return `: ${clauses.length > 0 ? clauses.join('; ') : lackingText(published)}`;
 }
 
+/** A range wider than ten points is no headline. */
+function hasNarrowLocalRisk({ result, localRisk }: Verdict): boolean {
+  const risk = localRisk !== undefined && result.status !== 'not-applicable' ? result.localRisk : undefined;
+  return risk !== undefined && risk.high - risk.low <= 10;
+}
+
 /** Further sentences, most important first. */
 function asides(assessment: Assessment, main: string): string[] {
   const { verdicts, inputs, open, isLate } = assessment;
@@ -76,7 +82,7 @@ function asides(assessment: Assessment, main: string): string[] {
   if (isLate) sentences.push('Scores not validated at this stage');
   if (vulnerabilities.length > 0 && !main.includes('underestimate'))
     sentences.push(`May underestimate with ${listOf(vulnerabilities)}`);
-  const calibrated = verdicts.find((verdict) => verdict.localRisk !== undefined);
+  const calibrated = verdicts.find(hasNarrowLocalRisk);
   if (calibrated)
     sentences.push(
       `Local risk of ${calibrated.score.calibration?.outcome ?? ''} ${calibrated.localRisk ?? ''} (${calibrated.score.name})`,

@@ -34,7 +34,7 @@ const VALUES = {
   ldh: [1, 500, 50_000],
   ast: [1, 50, 150],
   sodium: [95, 200],
-  lymphocytes: [0.001, 0.5, 0.79, 0.8, 0.99, 1, 1.5, 2.2, 3, 5, 600],
+  lymphocytes: [0.0001, 0.5, 0.79, 0.8, 0.99, 1, 1.5, 2.2, 3, 5, 600],
   neutrophils: [0, 0.004, 1.6, 2.5, 3.3, 5, 7, 7.9, 9, 10, 14, 600],
 } satisfies Partial<Record<InputId, number[]>>;
 type Id = keyof typeof VALUES;

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import express, { type Request, type RequestHandler } from 'express';
+import type { FhirResource } from 'fhir/r4.js';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { FhirStore } from '../../src/demo/fhir-server-store.js';
+import { fhirServer } from '../../src/demo/fhir-server.js';
+
+/** A FHIR server on loopback that logs its requests, and that a test can make misbehave. */
+export class MockFhirServer {
+  readonly store = new FhirStore();
+  requests: Request[] = [];
+  /** Runs first; it calls `next` to let the server answer. */
+  intercept: RequestHandler | undefined;
+  base = '';
+
+  hold(resources: readonly FhirResource[]): void {
+    for (const resource of resources) this.store.put(resource);
+  }
+
+  get urls(): string[] {
+    return this.requests.map(({ originalUrl }) => originalUrl);
+  }
+}
+
+/** Emptied before each test. */
+export function useFhirServer(maxPageSize?: number): MockFhirServer {
+  const mock = new MockFhirServer();
+  let server: Server;
+  beforeAll(async () => {
+    const app = express().use((request, response, next) => {
+      mock.requests.push(request);
+      if (mock.intercept) void mock.intercept(request, response, next);
+      else next();
+    });
+    server = app.use('/fhir', fhirServer(mock.store, { maxPageSize })).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    mock.base = `http://127.0.0.1:${(server.address() as AddressInfo).port}/fhir`;
+  });
+  beforeEach(() => {
+    mock.store.clear();
+    mock.requests = [];
+    mock.intercept = undefined;
+  });
+  afterAll(() => server.close().closeAllConnections());
+  return mock;
+}
