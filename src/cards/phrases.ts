@@ -11,12 +11,13 @@ export function listOf(items: readonly string[], conjunction = 'and'): string {
   return items.length < 2 ? (items[0] ?? '') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
 }
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalised = (text: string): string =>
+  text.startsWith('qSOFA') ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Up to two decimals for small numbers and one for large: enough that no value seems to sit on a threshold's other side. */
 export function numberText(value: number): string {
   const scale = Math.abs(value) >= 100 ? 10 : Math.abs(value) >= 1 ? 100 : 1000;
-  return String(Math.round(value * scale) / scale);
+  return Math.abs(value) < 1e9 ? String(Math.round(value * scale) / scale) : value.toPrecision(3);
 }
 
 function between(low: string, high: string): string {
@@ -61,6 +62,7 @@ export function readingText(id: InputId, { value, evidence }: Reading): string {
     if (answers[1] !== 'yes') return answers[value.low === 1 ? 1 : 0];
     return value.low === 1 ? label : id === 'ever-smoked' ? 'never smoked' : `no ${label}`;
   }
+  if (id === 'comorbidities') return `${rangeText(value)} ${value.high === 1 ? 'comorbidity' : label}`;
   const [first] = evidence;
   if (first && isMeasurement(first) && first.low === value.low && first.high === value.high) {
     return `${measurementLabel(first)} ${measurementText(first)}${ASSAYS[first.concept] ?? ''}`;

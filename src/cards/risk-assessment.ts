@@ -18,8 +18,6 @@ export function contextOf({ patientId, encounterId }: Subject): { subject: Refer
   return encounterId ? { subject, encounter: { reference: `Encounter/${encounterId}` } } : { subject };
 }
 
-const percent = (value: number) => ({ value, unit: '%', system: 'http://unitsofmeasure.org', code: '%' });
-
 /** The record says no more than the card may: a withheld band or percentage is not filed as a finding. */
 function predictionOf(verdict: Verdict, assessment: Assessment): RiskAssessmentPrediction {
   const { score, result, stance, band } = verdict;
@@ -28,12 +26,9 @@ function predictionOf(verdict: Verdict, assessment: Assessment): RiskAssessmentP
     rationale: `${score.name} ${scoreText(verdict, assessment)}`,
   };
   if (band) prediction.qualitativeRisk = { text: band };
-  if (score.unit === 'percent' && result.status !== 'not-applicable' && stance !== 'withheld') {
-    // A range even when it is one value: its unit is stated, where probabilityDecimal is read as either 0–1 or 0–100.
-    prediction.probabilityRange = {
-      low: percent(Math.round(result.low * 10) / 10),
-      high: percent(Math.round(result.high * 10) / 10),
-    };
+  // In percent, as R4 defines it. A range stays in words: HAPI answers 500 to any valid probabilityRange.
+  if (score.unit === 'percent' && result.status === 'complete' && stance !== 'withheld') {
+    prediction.probabilityDecimal = Math.round(result.low * 10) / 10;
   }
   return prediction;
 }

@@ -13,6 +13,8 @@ export interface SuggestionOptions {
   readonly suggestions?: readonly SuggestionKind[] | undefined;
   /** Order id to this EHR's own code for it. */
   readonly orderCodes?: Readonly<Record<string, Coding>> | undefined;
+  /** Leaves out an order that has no entry in `orderCodes`: Epic cannot act on LOINC or SNOMED CT. */
+  readonly ownCodesOnly?: boolean | undefined;
 }
 
 /** Epic shows the action's description and not the label, so each stands alone. */
@@ -22,12 +24,12 @@ function suggestion(label: string, description: string, resource: ServiceRequest
 
 export function suggestionsOf(assessment: Assessment, subject: Subject, options: SuggestionOptions): Suggestion[] {
   const { indicator, tests, inputs, verdicts, panel } = assessment;
-  const { suggestions: kinds = SUGGESTION_KINDS, orderCodes } = options;
+  const { suggestions: kinds = SUGGESTION_KINDS, orderCodes, ownCodesOnly } = options;
   const isRaised = indicator !== 'info';
   const needsEscalation = isRaised && !isYes(inputs, 'invasive-ventilation');
 
   const isWanted = (id: string, order: Order): boolean => {
-    if (order.enabled === false) return false;
+    if (order.enabled === false || (ownCodesOnly && !orderCodes?.[id])) return false;
     if (id === 'review' || id === 'monitoring') return needsEscalation && kinds.includes(id);
     return kinds.includes('test') && (order.inputs?.some((input) => tests.includes(input)) ?? false);
   };

@@ -114,13 +114,7 @@ export function summaryOf(assessment: Assessment): string {
     const action = isYes(inputs, 'invasive-ventilation')
       ? ''
       : `: ${signs.indicator === 'critical' ? criticalAction : warningAction}`;
-    const lead = (count: number): string =>
-      `${capitalised(
-        signs.findings
-          .slice(0, count)
-          .join(', ')
-          .replace(/^qSOFA/, 'a qSOFA of'),
-      )}${action}.`;
+    const lead = (count: number): string => `${capitalised(signs.findings.slice(0, count).join(', '))}${action}.`;
     let count = signs.findings.length;
     while (count > 1 && lead(count).length + 1 + main.length > LONGEST) count--;
     summary = `${lead(count)} ${main}`;

@@ -45,7 +45,8 @@ export function bandWords(
 ): string | undefined {
   if (!lowBand || !highBand || stance === 'withheld' || stance === 'lacking') return undefined;
   if (stance === 'outcome-met' && lowBand.level !== 'high') return undefined;
-  if (stance === 'could-be-high') return 'could be high';
+  if (stance === 'could-be-high')
+    return soundsReassuring(lowBand) ? 'could be high' : `at least ${bandText(lowBand)}, could be high`;
   return lowBand === highBand ? bandText(lowBand) : `${bandText(lowBand)} to ${bandText(highBand)}`;
 }
 

@@ -85,8 +85,12 @@ function currentEvidence(index: FactIndex, now: number): Evidence[] {
 
 const ACUITY: Record<Setting, number> = { inpatient: 2, emergency: 1, other: 0 };
 const startOf = (encounter: EncounterFact): number => encounter.began?.start ?? -Number.MAX_VALUE;
-const endOf = ({ running, ended, began }: EncounterFact): number =>
-  running ? Infinity : ((ended ?? began)?.end ?? NaN);
+
+function endOf({ running, setting, ended, began }: EncounterFact): number {
+  if (!running) return (ended ?? began)?.end ?? NaN;
+  // Visits are left "in progress" for years. Only a stay really lasts over a week.
+  return setting === 'inpatient' || !began ? Infinity : began.end + 7 * DAY;
+}
 
 /** The user's Encounter if it is under way; else the most acute one that is, the whole stay before its parts. */
 function currentEncounter(index: FactIndex, now: number): EncounterFact | undefined {

@@ -13,10 +13,16 @@ export interface Connection {
   readonly onFailure?: ((failure: FhirFailure) => void) | undefined;
 }
 
-export type FhirFailure = 'timeout' | 'network' | `http-${number}`;
+export type FhirFailure = 'timeout' | 'network' | 'too-large' | 'not-json' | `http-${number}`;
 
 const MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
 const dispatcher = new Agent({ maxResponseSize: MAX_RESPONSE_BYTES });
+
+function failureOf(error: unknown): FhirFailure {
+  const { response, cause } = error as { response?: { status: number }; cause?: { code?: unknown } };
+  if (response) return response.status < 300 ? 'not-json' : `http-${response.status}`;
+  return cause?.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE' ? 'too-large' : 'network';
+}
 
 export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connection): FhirServer {
   const signal = AbortSignal.timeout(deadlineMs);
@@ -34,8 +40,7 @@ export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connec
       try {
         return await client.request(url, { options: { signal } });
       } catch (error) {
-        const status = (error as { response?: { status?: number } }).response?.status;
-        const failure = status ? (`http-${status}` as const) : signal.aborted ? 'timeout' : 'network';
+        const failure = signal.aborted ? 'timeout' : failureOf(error);
         onFailure?.(failure);
         // eslint-disable-next-line preserve-caught-error -- the cause holds the patient's id and the server's reply
         throw new Error(`The FHIR request failed: ${failure}.`);

@@ -9,7 +9,7 @@ import type { ChartRules } from '../chart/rules.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';
 import { Progress, type Reach } from './progress.js';
 import { type Query, searchPath } from './queries.js';
-import { looseKey, standsIn } from './stand-ins.js';
+import { looseKey, topicsAnswered } from './stand-ins.js';
 
 export interface FhirServer {
   readonly base: string;
@@ -36,8 +36,6 @@ export interface Gathered extends Chart {
 }
 
 const DEFAULT_MAX_PAGES = 20;
-/** After this many pages in no order, a search that starts at a date is quicker than the rest. */
-const UNORDERED_PAGES = 3;
 
 class Gathering {
   private readonly builder: ChartBuilder;
@@ -139,38 +137,42 @@ class Gathering {
     const search = `${server.base}/${searchPath(query, this.request.patientId, since)}`;
     const maxPages = server.maxPages ?? DEFAULT_MAX_PAGES;
     const supplied = this.progress.get(query);
+    let linkFailed = false;
     if (supplied?.next !== undefined) {
-      const mayRestart = (): boolean =>
-        !supplied.isOrdered && Number.isFinite(since) && supplied.pages >= UNORDERED_PAGES;
-      await this.follow(supplied, search, server, () => supplied.pages < maxPages && !mayRestart());
-      if (supplied.isComplete || !mayRestart()) return;
+      linkFailed = await this.follow(
+        supplied,
+        search,
+        server,
+        () => supplied.pages < maxPages && !supplied.isMeandering,
+      );
+      // A search of our own gets round an expired link, and can start at a date.
+      if (supplied.isComplete || !(linkFailed || supplied.isMeandering)) return;
     }
     const page = await this.get(search, server);
-    if (page === FAILED && supplied) return;
+    // A search that finds nothing, where the EHR found pages, does not see the same record.
+    if (supplied && (page === FAILED || (linkFailed && page.entries.length === 0))) return;
     const progress = this.ingest(page, this.start(query));
     await this.follow(progress, search, server, () => progress.pages < maxPages);
   }
 
-  /** Follows next links on the same origin only, since each request carries the token. */
+  /** Follows next links on the same origin only, since each request carries the token. True when one failed. */
   private async follow(
     progress: Progress,
     firstUrl: string,
     server: FhirServer,
     mayGoOn: () => boolean,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const visited = new Set([firstUrl]);
     let current = firstUrl;
     while (progress.next !== undefined && !progress.isComplete && mayGoOn()) {
       const url = URL.canParse(progress.next, current) ? new URL(progress.next, current) : undefined;
-      const isSafe = url?.origin === new URL(server.base).origin && !visited.has(url.href);
-      const page = isSafe ? await this.get(url.href, server) : FAILED;
-      if (page === FAILED || !url) {
-        progress.stop();
-        return;
-      }
+      if (url?.origin !== new URL(server.base).origin || visited.has(url.href)) break;
+      const page = await this.get(url.href, server);
+      if (page === FAILED) return true;
       visited.add((current = url.href));
       this.ingest(page, progress);
     }
+    return false;
   }
 
   private async get(url: string, server: FhirServer): Promise<Page> {
@@ -186,10 +188,10 @@ class Gathering {
     for (const query of this.request.queries) {
       const progress = this.progress.get(query);
       if (query.key === 'patient' ? hasPatient : progress?.isComplete) continue;
-      const isUnderOtherKey =
-        !this.supplied.has(query) && strays.some((page) => !page.failed && !page.hasMore && standsIn(page, query));
-      if (!isUnderOtherKey)
-        gaps.push((progress ?? new Progress(query, this.reach(query), this.rules.calendar)).gap(query));
+      const gap = (progress ?? new Progress(query, this.reach(query), this.rules.calendar)).gap(query);
+      const readElsewhere = this.supplied.has(query) ? [] : strays.flatMap((page) => topicsAnswered(page, query));
+      const topics = gap.topics.filter((topic) => !readElsewhere.includes(topic));
+      if (topics.length > 0) gaps.push({ ...gap, topics });
     }
     const untrusted = new Set([...this.progress.values(), ...this.abandoned].flatMap((progress) => progress.untrusted));
     return {

@@ -18,11 +18,11 @@ export const FAILED: Page = { ...EMPTY, failed: true };
 export const resourceOf = (entry: unknown): Json => fieldsOf(fieldsOf(entry).resource);
 
 /** Epic adds warnings such as "no results" to successful searches. Only an error means that data is lacking. */
-function reportsFailure(resource: Json): boolean {
-  if (resource.resourceType === 'Bundle') return true;
+function reportsFailure({ resourceType, issue }: Json): boolean {
+  // A Bundle within a Bundle is data that we do not read.
   return (
-    resource.resourceType === 'OperationOutcome' &&
-    listOf(resource.issue).some((issue) => ['error', 'fatal'].includes(fieldsOf(issue).severity as string))
+    resourceType === 'Bundle' ||
+    listOf(issue).some((one) => ['error', 'fatal'].includes(fieldsOf(one).severity as string))
   );
 }
 
@@ -37,12 +37,17 @@ export function readPage(value: unknown): Page {
   const link = (relation: string): Json | undefined =>
     listOf(value.link).find((candidate): candidate is Json => isJson(candidate) && candidate.relation === relation);
   const next = link('next');
+  const notices = entries
+    .map(resourceOf)
+    .filter(({ resourceType }) => resourceType === 'OperationOutcome' || resourceType === 'Bundle');
+  // Some servers count a lone "no results" notice in the total.
+  const matches = entries.length > notices.length ? entries.length - notices.length : entries.length;
   return {
     entries,
-    failed: entries.some((entry) => reportsFailure(resourceOf(entry))),
+    failed: notices.some(reportsFailure),
     next: textOf(next?.url),
     self: textOf(link('self')?.url),
     // CDS Hooks 1.0 forbids links, so there only the total shows that a page is not all.
-    hasMore: next !== undefined || (typeof value.total === 'number' && value.total > entries.length),
+    hasMore: next !== undefined || (typeof value.total === 'number' && value.total > matches),
   };
 }

@@ -1,7 +1,7 @@
 import type { Calendar, Span } from '../chart/calendar.js';
 import type { Gap, Topic } from '../chart/chart.js';
 import type { Fact } from '../chart/facts.js';
-import { fieldsOf, type Json } from '../chart/json.js';
+import { fieldsOf, type Json, listOf } from '../chart/json.js';
 import { clinicalTime } from '../chart/resources/observation.js';
 import { type Page, resourceOf } from './page.js';
 import type { Query } from './queries.js';
@@ -12,6 +12,8 @@ export interface Reach {
   /** With a clock, the latest value before it settles an input, and older pages are not needed. */
   readonly latestBefore: number | undefined;
 }
+
+const UNORDERED_PAGES = 3;
 
 const ALSO_ANSWERS: Readonly<Record<string, Topic>> = {
   'oxygen-flow': 'on-oxygen',
@@ -35,6 +37,10 @@ export class Progress {
   private failed = false;
   private hasMore = false;
   private descending = true;
+  /** Epic lists one flowsheet row after another, each newest first, so a page of one row only looks sorted. */
+  private interleaves = false;
+  private lastCode: unknown;
+  private readonly codes = new Set<unknown>();
   private newest: Span | undefined;
   private oldest: Span | undefined;
   private readonly facts: Fact[] = [];
@@ -55,21 +61,24 @@ export class Progress {
     if (!this.hasMore) return;
     for (const fact of facts()) this.facts.push(fact);
     for (const entry of page.entries) {
-      const time = sortedTime(resourceOf(entry), this.calendar);
+      const resource = resourceOf(entry);
+      const time = sortedTime(resource, this.calendar);
       if (!time) continue;
+      const { code } = fieldsOf(listOf(fieldsOf(resource.code).coding)[0]);
+      this.interleaves ||= code !== this.lastCode && this.codes.has(code);
+      this.codes.add((this.lastCode = code));
       if (this.oldest && time.start > this.oldest.end) this.descending = false;
       this.newest ??= time;
       this.oldest = time;
     }
   }
 
-  /** A later page could not be had, so the search stays cut short. */
-  stop(): void {
-    this.next = undefined;
-  }
-
-  get isOrdered(): boolean {
-    return this.descending;
+  /** True when the next pages are likely to be a long way round: they are unsorted, or one row has left the window. */
+  get isMeandering(): boolean {
+    if (!Number.isFinite(this.reach.since)) return false;
+    return this.descending
+      ? this.oldest !== undefined && this.oldest.end < this.reach.since && this.isDescendingForCertain
+      : this.pages >= UNORDERED_PAGES;
   }
 
   get isComplete(): boolean {
@@ -99,20 +108,25 @@ export class Progress {
     };
   }
 
+  /** Entries of one time show nothing about the order of the pages. */
+  private get isDescendingForCertain(): boolean {
+    return this.descending && (this.newest?.start ?? NaN) > (this.oldest?.end ?? NaN);
+  }
+
   private openTopics(): readonly Topic[] {
-    const { newest, oldest, reach } = this;
+    const { oldest, reach } = this;
     const topics = this.query?.topics ?? [];
-    // Entries of one time show nothing about the order of the pages.
-    if (!this.descending || !newest || !oldest || newest.start <= oldest.end) return topics;
-    if (oldest.end < reach.since) return [];
+    if (!oldest || !this.isDescendingForCertain) return topics;
+    const hasLeftWindow = oldest.end < reach.since;
+    if (hasLeftWindow && (this.interleaves || topics.length === 1 || this.query?.codes.length === 0)) return [];
     const settled = new Set<string | undefined>();
     for (const fact of this.facts) {
       if (fact.kind !== 'measurement' && fact.kind !== 'finding') continue;
       const isUsable = fact.kind === 'measurement' ? !fact.problem : fact.present !== undefined;
       // A value as old as the end of the page may have a twin on the next.
-      if (!isUsable || !(fact.start > oldest.end && fact.start <= (reach.latestBefore ?? -Infinity))) continue;
+      const isLatest = isUsable && fact.start > oldest.end && fact.start <= (reach.latestBefore ?? -Infinity);
       const name = fact.kind === 'measurement' ? fact.quantity : fact.concept;
-      settled.add(name).add(ALSO_ANSWERS[name]);
+      if (isLatest || hasLeftWindow) settled.add(name).add(ALSO_ANSWERS[name]);
     }
     return topics.filter((topic) => !settled.has(topic));
   }

@@ -11,6 +11,7 @@ export interface Query {
   readonly topics: readonly Topic[];
   /** The encoded `system|code` tokens that it searches for. */
   readonly codes: readonly string[];
+  readonly codesByTopic: ReadonlyMap<Topic, readonly string[]>;
   readonly settlesEligibility: boolean;
 }
 
@@ -34,7 +35,7 @@ interface Batch {
 }
 
 /** Fills keys in turn, keeping the codes of one input together unless they alone are too many. */
-function batchCodes(wanted: readonly (readonly [Topic, readonly string[]])[]): Batch[] {
+function batchCodes(wanted: Query['codesByTopic']): Batch[] {
   const batches: Batch[] = [];
   for (const [topic, codes] of wanted) {
     const parts = lengthOf(codes) <= ROOM_FOR_CODES ? [codes] : codes.map((code) => [code]);
@@ -58,20 +59,22 @@ export function queriesFor(needed: Iterable<Topic>, terminology: Terminology): Q
       wanted.has(topic),
     );
     if (topics.length === 0) return [];
+    const codesByTopic = new Map(
+      topics.map(([topic, concepts]) => [
+        topic,
+        concepts.flatMap((concept) => terminology.codesOf(concept)).map(tokenOf),
+      ]),
+    );
     const batches =
       source.resourceType === 'Observation'
-        ? batchCodes(
-            topics.map(([topic, concepts]) => [
-              topic,
-              concepts.flatMap((concept) => terminology.codesOf(concept)).map(tokenOf),
-            ]),
-          )
+        ? batchCodes(codesByTopic)
         : [{ topics: new Set(Object.keys(source.topics) as Topic[]), codes: new Set<string>() }];
     return batches.map((batch, index) => ({
       key: index === 0 ? source.key : `${source.key}${index + 1}`,
       source,
       topics: [...batch.topics],
       codes: [...batch.codes],
+      codesByTopic,
       settlesEligibility: batch.topics.has('patient') || batch.topics.has('covid-19'),
     }));
   });

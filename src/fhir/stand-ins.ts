@@ -1,25 +1,28 @@
+import type { Topic } from '../chart/chart.js';
 import { fieldsOf, listOf } from '../chart/json.js';
 import { type Page, resourceOf } from './page.js';
 import type { Query } from './queries.js';
 
-const codesOf = (query: Query): string[] => query.codes.map((token) => decodeURIComponent(token).replace(/^.*\|/, ''));
+const NARROWING = ['category', 'clinical-status', 'code', 'encounter'];
+const bareCode = (token: string): string => token.slice(token.lastIndexOf('|') + 1);
 
-/** Whether a page under a key of the analyst's own choosing is the answer to this query, by its link or its content. */
-export function standsIn(page: Page, query: Query): boolean {
-  const { resourceType } = query.source;
-  const codes = codesOf(query);
-  const searched =
-    page.self?.split('?', 1)[0]?.endsWith(resourceType) &&
-    (codes.length === 0 || codes.some((code) => page.self?.includes(code)));
-  if (searched) return true;
-  return page.entries
-    .map(resourceOf)
-    .some(
-      (resource) =>
-        resource.resourceType === resourceType &&
-        (codes.length === 0 ||
-          listOf(fieldsOf(resource.code).coding).some((coding) => codes.includes(fieldsOf(coding).code as string))),
-    );
+/** Which of a query's topics a page answers, when it came under a key of the analyst's own choosing. */
+export function topicsAnswered(page: Page, { source, topics, codesByTopic }: Query): readonly Topic[] {
+  if (page.failed || page.hasMore) return [];
+  const [path = '', parameters] = page.self?.split('?', 2) ?? [];
+  const searched = path.endsWith(source.resourceType) ? new URLSearchParams(parameters) : undefined;
+  const resources = page.entries.map(resourceOf).filter(({ resourceType }) => resourceType === source.resourceType);
+  if (source.resourceType !== 'Observation') {
+    const isWhole = searched ? !NARROWING.some((name) => searched.has(name)) : resources.length > 0;
+    return isWhole ? topics : [];
+  }
+  const codes = new Set<unknown>([
+    ...(searched?.get('code')?.split(',').map(bareCode) ?? []),
+    ...resources.flatMap(({ code }) => listOf(fieldsOf(code).coding).map((coding) => fieldsOf(coding).code)),
+  ]);
+  return topics.filter((topic) =>
+    codesByTopic.get(topic)?.some((token) => codes.has(bareCode(decodeURIComponent(token)))),
+  );
 }
 
 /** Hand-typed keys differ in case and punctuation. */

@@ -39,7 +39,13 @@ export const INPUTS = {
   dyspnoea: yesNo('dyspnoea', 'bedside', 'Breathless?'),
   confusion: yesNo('confusion', 'bedside', 'Newly confused, or not alert?'),
   'oxygen-increased': yesNo('more oxygen than usual', 'bedside', 'Needing more oxygen than usual?'),
-  'desaturated-on-air': yesNo('SpO2 under 92% on air', 'bedside', 'Was SpO2 under 92% before oxygen was started?'),
+  'desaturated-on-air': yesNo(
+    'SpO2 before oxygen',
+    'bedside',
+    'What was the SpO2 before oxygen was started?',
+    'at least 92% on air',
+    'under 92% on air',
+  ),
 
   crp: number('CRP', 'laboratory', 0, 1500, 'mg/L'),
   urea: number('urea', 'laboratory', 0.3, 150, 'mmol/L'),
@@ -67,7 +73,7 @@ export const INPUTS = {
     'history',
     'Before this illness: dialysis, stage 5 kidney disease or creatinine over 3 mg/dL (265 µmol/L)?',
   ),
-  comorbidities: number('4C comorbidity groups', 'history', 0, 11, ''),
+  comorbidities: number('comorbidities', 'history', 0, 11, ''),
   'ever-smoked': yesNo('ever smoked', 'history', 'Ever smoked?'),
   'long-term-oxygen': yesNo('long-term oxygen', 'history', 'On long-term oxygen?'),
   'hypercapnic-failure': yesNo('hypercapnic failure', 'history', 'Confirmed hypercapnic respiratory failure?'),

@@ -3,7 +3,23 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isWorse } from '../../src/cards/severity.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
-import { answer, type Changes, clinical, condition, covid, DAYS, encounter, finding, NO_LABS, NOW, observation, order, procedure, quantity, wellChart } from '../support/resources.js';
+import {
+  answer,
+  type Changes,
+  clinical,
+  condition,
+  covid,
+  DAYS,
+  encounter,
+  finding,
+  NO_LABS,
+  NOW,
+  observation,
+  order,
+  procedure,
+  quantity,
+  wellChart,
+} from '../support/resources.js';
 import { type HookAnswer, useService } from '../support/service.js';
 
 const service = useService();
@@ -14,7 +30,9 @@ const LOW = /\blow\b/i;
 const EMERGENCY = encounter('EMER', 3);
 
 describe('the patient comes before the score', () => {
-  const target = observation('59408-5', 89, '%', 1, { referenceRange: [{ low: quantity(88, '%'), high: quantity(92, '%') }] });
+  const target = observation('59408-5', 89, '%', 1, {
+    referenceRange: [{ low: quantity(88, '%'), high: quantity(92, '%') }],
+  });
 
   test.each([
     ['all normal', {}, [], 'info', /^COVID-19: low risk/],
@@ -41,14 +59,23 @@ describe('the patient comes before the score', () => {
 
   test('on every service', async () => {
     for (const id of service.running.site.services.keys()) {
-      expect((await service.open(wellChart({ spo2: 85 }), id)).card).toMatchObject({ indicator: 'critical', summary: expect.stringMatching(/^SpO2 85%/) as string });
+      expect((await service.open(wellChart({ spo2: 85 }), id)).card).toMatchObject({
+        indicator: 'critical',
+        summary: expect.stringMatching(/^SpO2 85%/) as string,
+      });
     }
   });
 
   test('otherwise a warning needs a score that is certainly high', async () => {
-    expect((await open({ crp: 130 })).card).toMatchObject({ indicator: 'warning', summary: expect.stringContaining('high risk on RCOS') as string });
+    expect((await open({ crp: 130 })).card).toMatchObject({
+      indicator: 'warning',
+      summary: expect.stringContaining('high risk on RCOS') as string,
+    });
     expect((await open({ crp: 130, sodium: null, pulse: null, age: 30 })).card?.indicator).toBe('warning');
-    expect((await open({ crp: null })).card).toMatchObject({ indicator: 'info', summary: expect.stringContaining('could be high') as string });
+    expect((await open({ crp: null })).card).toMatchObject({
+      indicator: 'info',
+      summary: expect.stringContaining('could be high') as string,
+    });
   });
 });
 
@@ -66,13 +93,16 @@ describe('never falsely reassure', () => {
     ['pregnancy', {}, [condition('77386006', 90 * DAYS)]],
   ])('nothing is called low with %s, though the JSON keeps the band', async (_name, changes, more) => {
     const chart = [...wellChart({ age: 25, ...changes }), ...more];
-    for (const id of service.running.site.services.keys()) expect((await service.open(chart, id)).text).not.toMatch(LOW);
+    for (const id of service.running.site.services.keys())
+      expect((await service.open(chart, id)).text).not.toMatch(LOW);
     expect((await service.open(chart)).scores['caps-d']).toMatchObject({ band: 'low' });
   });
 
   test('a vulnerable patient’s card says that the scores may underestimate', async () => {
     expect((await open({}, condition('Z94.0'))).card?.summary).toMatch(/transplant.*underestimate/);
-    expect((await open({}, condition('C50.9', 900 * DAYS, clinical('resolved')), condition('77386006', 900 * DAYS))).text).not.toContain('underestimate');
+    expect(
+      (await open({}, condition('C50.9', 900 * DAYS, clinical('resolved')), condition('77386006', 900 * DAYS))).text,
+    ).not.toContain('underestimate');
   });
 
   test('a score that could be high is not called low', async () => {
@@ -85,12 +115,23 @@ describe('never falsely reassure', () => {
 
   test('RCOS shows no band or percentage once its outcome is met', async () => {
     const { card } = await service.open(wellChart({ spo2: 92 }), 'rcos');
-    expect(card?.detail.split('\n')[0]).toBe('- **RCOS** 1 of 32: its outcome (hypoxaemia or death) has already been met.');
+    expect(card?.detail.split('\n')[0]).toBe(
+      '- **RCOS** 1 of 32: its outcome (hypoxaemia or death) has already been met.',
+    );
   });
 
   test('whatever the vital signs and results', async () => {
     const maybe = (min: number, max: number) => fc.option(fc.integer({ min, max }), { freq: 4 });
-    const charts = fc.record({ age: fc.integer({ min: 18, max: 95 }), spo2: maybe(85, 100), flow: maybe(0, 1), gcs: maybe(14, 15), rate: maybe(8, 30), systolic: maybe(85, 160), crp: maybe(0, 200), bun: maybe(5, 50) });
+    const charts = fc.record({
+      age: fc.integer({ min: 18, max: 95 }),
+      spo2: maybe(85, 100),
+      flow: maybe(0, 1),
+      gcs: maybe(14, 15),
+      rate: maybe(8, 30),
+      systolic: maybe(85, 160),
+      crp: maybe(0, 200),
+      bun: maybe(5, 50),
+    });
     await fc.assert(
       fc.asyncProperty(charts, async (changes) => {
         const { card, text } = await open(changes, EMERGENCY);
@@ -156,7 +197,9 @@ describe('ask before you test', () => {
   test('a bedside question comes first, with what each answer would give', async () => {
     const { card } = await open({ age: 80, flow: null, crp: null }, EMERGENCY);
     // z = -4.665 + 1.704 + 0.586 = -2.375 on air, and -1.175 on oxygen.
-    expect(card?.detail).toMatch(/To settle the band\W+On air or on oxygen\? On air: PRIORITY 9%, low.*On oxygen: PRIORITY 24%, high.*\n.*CRP/s);
+    expect(card?.detail).toMatch(
+      /To settle the band\W+On air or on oxygen\? On air: PRIORITY 9%, low.*On oxygen: PRIORITY 24%, high.*\n.*CRP/s,
+    );
   });
 
   test('a test is suggested in hospital, or when PRIORITY is certainly not low', async () => {
@@ -167,7 +210,11 @@ describe('ask before you test', () => {
 
   test('not when it cannot change a band, is pending, or exists but cannot be used', async () => {
     expect(tests(await open({ sodium: null }, EMERGENCY))).toEqual([]);
-    for (const other of [order('1988-5'), finding('1988-5', 1, { status: 'registered' }), observation('1988-5', 9, 'nmol/L')]) {
+    for (const other of [
+      order('1988-5'),
+      finding('1988-5', 1, { status: 'registered' }),
+      observation('1988-5', 9, 'nmol/L'),
+    ]) {
       expect(tests(await open({ crp: null }, EMERGENCY, other))).toEqual([]);
     }
     expect(tests(await open({ lymphocytes: null, neutrophils: null }, EMERGENCY, order('57021-8')))).toEqual([]);
@@ -178,7 +225,10 @@ describe('ask before you test', () => {
 
     test('only where the site has turned it on', async () => {
       const chart = [...wellChart({ age: 70, crp: 80, dDimer: null }), EMERGENCY];
-      expect([tests(await service.open(chart)), tests(await keen.open(chart, 'caps-d'))]).toEqual([[], ['Order D-dimer']]);
+      expect([tests(await service.open(chart)), tests(await keen.open(chart, 'caps-d'))]).toEqual([
+        [],
+        ['Order D-dimer'],
+      ]);
     });
   });
 });
@@ -189,7 +239,9 @@ describe('a site that charts by exception', () => {
   test('has its assumption used and listed, but not over evidence or an unread source', async () => {
     const silent = await assuming.open(wellChart({ flow: null }));
     expect([silent.scores.news2, silent.text]).toMatchObject([{ high: 0 }, expect.stringMatching(/Assumed.*on air/)]);
-    expect((await assuming.open([...wellChart({ flow: null }), answer('107117-4', '336623009')])).scores.news2).toMatchObject({ low: 2 });
+    expect(
+      (await assuming.open([...wellChart({ flow: null }), answer('107117-4', '336623009')])).scores.news2,
+    ).toMatchObject({ low: 2 });
     const unread = assuming.request(wellChart({ flow: null }));
     delete unread.prefetch.oxygen;
     expect((await assuming.post(unread)).scores.news2).toMatchObject({ low: 0, high: 2 });
@@ -215,5 +267,12 @@ test('the example patients tell their stories', async () => {
     const answered = await service.post(service.request(resources, undefined, id));
     stories[id] = answered.card && [answered.card.indicator, ...tests(answered)].join(', ');
   }
-  expect(stories).toMatchObject({ well: 'info', borderline: 'info, Order CRP', severe: 'critical', 'si-units': 'info', dialysis: 'info', 'no-covid': undefined });
+  expect(stories).toMatchObject({
+    well: 'info',
+    borderline: 'info, Order CRP',
+    severe: 'critical',
+    'si-units': 'info',
+    dialysis: 'info',
+    'no-covid': undefined,
+  });
 });

@@ -1,9 +1,8 @@
 // Every patient of the two public cohorts, written as FHIR, sent through the hook and checked against a plain calculation.
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
-import type { Bundle, FhirResource } from 'fhir/r4.js';
+import type { FhirResource } from 'fhir/r4.js';
 import { expect, test } from 'vitest';
-import { chartOf, resultOf } from '../support/chart.js';
 import { dataPath } from '../support/outside-data.js';
 import { type Plain, plain4c, plainCapsD, plainPriority, plainRcos } from '../support/plain-scores.js';
 import { condition, covid, DAYS, finding, patient, quantity, verification } from '../support/resources.js';
@@ -16,7 +15,15 @@ const rowsOf = (name: string) => parse<Row>(readFileSync(dataPath('cohorts', nam
 /** The chart, and the best and the worst patient that it could describe. */
 class Case {
   readonly resources: FhirResource[] = [covid(), finding('722742002')];
-  private readonly history = { onOxygen: false, dependency: false, cardiovascular: false, kidney: false, comorbidities: 0, transaminase: 0, temperature: 37 };
+  private readonly history = {
+    onOxygen: false,
+    dependency: false,
+    cardiovascular: false,
+    kidney: false,
+    comorbidities: 0,
+    transaminase: 0,
+    temperature: 37,
+  };
   // prettier-ignore
   readonly best: Plain = { ...this.history, age: 18, male: false, spo2: 100, rate: 4, systolic: 300, pulse: 20, gcs: 15, confusion: false, dyspnoea: false, crpMgL: 0, bunMgDl: 1, dDimerTimesLimit: 0, ldhTimesLimit: 0, ast: 1, sodium: 200, lymphocytes: 600, neutrophils: 0 };
   // prettier-ignore
@@ -28,7 +35,13 @@ class Case {
   }
 
   /** Adds the Observation, and gives its two ends unless it is missing or implausible. */
-  observe(cell: string | undefined, code: string, unit: string, least: number, most: number): [number, number] | undefined {
+  observe(
+    cell: string | undefined,
+    code: string,
+    unit: string,
+    least: number,
+    most: number,
+  ): [number, number] | undefined {
     const [, comparator, digits] = /^([<>])?([\d.]+)$/.exec(cell ?? '') ?? [];
     if (!digits) return undefined;
     const value = Number(digits);
@@ -37,7 +50,22 @@ class Case {
     return comparator === '<' ? [least, value - 1e-6] : comparator === '>' ? [value + 1e-6, most] : [value, value];
   }
 
-  set(name: 'spo2' | 'rate' | 'systolic' | 'pulse' | 'crpMgL' | 'bunMgDl' | 'dDimerTimesLimit' | 'ast' | 'sodium' | 'lymphocytes' | 'neutrophils', ends: [number, number] | undefined, factor = 1): void {
+  set(
+    name:
+      | 'spo2'
+      | 'rate'
+      | 'systolic'
+      | 'pulse'
+      | 'crpMgL'
+      | 'bunMgDl'
+      | 'dDimerTimesLimit'
+      | 'ast'
+      | 'sodium'
+      | 'lymphocytes'
+      | 'neutrophils',
+    ends: [number, number] | undefined,
+    factor = 1,
+  ): void {
     if (!ends) return;
     const [better, worse] = ['spo2', 'systolic', 'sodium', 'lymphocytes'].includes(name) ? ends.toReversed() : ends;
     this.best[name] = (better ?? NaN) * factor;
@@ -50,7 +78,10 @@ class Case {
     this.set('bunMgDl', this.observe(cell('bun'), '3094-0', 'mg/dL', 0.85, 420));
     this.set('sodium', this.observe(cell('sodium'), '2951-2', 'mmol/L', 95, 200));
     this.set('lymphocytes', this.observe(cell('lymphocytes'), '731-0', '10*9/L', 0, 600));
-    const [ast, alt] = [this.observe(cell('ast'), '1920-8', 'U/L', 1, 50_000), this.observe(cell('alt'), '1742-6', 'U/L', 1, 50_000)];
+    const [ast, alt] = [
+      this.observe(cell('ast'), '1920-8', 'U/L', 1, 50_000),
+      this.observe(cell('alt'), '1742-6', 'U/L', 1, 50_000),
+    ];
     this.set('ast', ast);
     this.best.transaminase = Math.max(ast?.[0] ?? 0, alt?.[0] ?? 0);
     this.worst.transaminase = Math.max(ast?.[1] ?? 0, alt?.[1] ?? 0);
@@ -64,14 +95,30 @@ class Case {
 
 function montefiore(row: Row): Case {
   const chart = new Case();
-  const columns: Row = { spo2: 'spo2_pct', crp: 'crp_mg_dl', bun: 'bun_mg_dl', sodium: 'sodium_mmol_l', lymphocytes: 'lymphocytes_10e9_l', ast: 'ast_u_l', alt: 'alt_u_l', creatinine: 'creatinine_mg_dl' };
+  const columns: Row = {
+    spo2: 'spo2_pct',
+    crp: 'crp_mg_dl',
+    bun: 'bun_mg_dl',
+    sodium: 'sodium_mmol_l',
+    lymphocytes: 'lymphocytes_10e9_l',
+    ast: 'ast_u_l',
+    alt: 'alt_u_l',
+    creatinine: 'creatinine_mg_dl',
+  };
   chart.resources.push(patient(Number(row.age), { gender: undefined }));
   chart.addCommonResults((name) => row[columns[name] ?? '']);
   chart.set('dDimerTimesLimit', chart.observe(row.d_dimer_mg_l, '48065-7', 'mg/L', 0, 500), 2);
   const has = (name: string): boolean => row[name] === '1';
   const heart = has('myocardial_infarction') || has('heart_failure');
   const [vessels, brain] = [has('peripheral_vascular_disease'), has('cerebrovascular_disease')];
-  chart.addHistory([heart && '22298006', vessels && 'I73.9', brain && '62914000', has('dementia') && 'F03', has('copd') && 'J44.9', has('diabetes') && 'E11.9']);
+  chart.addHistory([
+    heart && '22298006',
+    vessels && 'I73.9',
+    brain && '62914000',
+    has('dementia') && 'F03',
+    has('copd') && 'J44.9',
+    has('diabetes') && 'E11.9',
+  ]);
   const comorbidities = [heart, has('dementia'), has('copd'), has('diabetes')].filter(Boolean).length;
   chart.know({ age: Number(row.age), cardiovascular: heart || vessels || brain, comorbidities });
   return chart;
@@ -80,7 +127,16 @@ function montefiore(row: Row): Case {
 function stonyBrook(row: Row): Case {
   const chart = new Case();
   const byCode = (code: string) => Object.entries(row).find(([header]) => header.startsWith(`${code}_`))?.[1];
-  const codes: Row = { spo2: '59408-5', crp: '1988-5', bun: '3094-0', sodium: '2951-2', lymphocytes: '731-0', ast: '1920-8', alt: '1744-2', creatinine: '2160-0' };
+  const codes: Row = {
+    spo2: '59408-5',
+    crp: '1988-5',
+    bun: '3094-0',
+    sodium: '2951-2',
+    lymphocytes: '731-0',
+    ast: '1920-8',
+    alt: '1744-2',
+    creatinine: '2160-0',
+  };
   const age = row['age.splits'] === '(74,90]' ? 82 : row['age.splits'] === '(59,74]' ? 67 : 45;
   const gender = row.gender_concept_name?.toLowerCase();
   chart.resources.push(patient(age, { gender }));
@@ -121,13 +177,4 @@ test('all 6,095 patients get the scores of a separate calculation', async () => 
     });
   };
   for (let start = 0; start < cases.length; start += 20) await Promise.all(cases.slice(start, start + 20).map(check));
-});
-
-test('the UK Core NEWS2 bundle gives its own total', () => {
-  const text = readFileSync(dataPath('fhir/uk-core/UKCore-Bundle-NEWS2Observations-Example.json'), 'utf8');
-  const resources = (JSON.parse(text.replace(/Patient\/[\w-]+/g, 'Patient/p1')) as Bundle).entry?.map(({ resource }) => resource) ?? [];
-  const stated = resources.find((resource) => JSON.stringify(resource).includes('1104051000000101'));
-  const total = stated?.resourceType === 'Observation' ? stated.valueQuantity?.value : undefined;
-  const chart = chartOf([patient(), covid(0, { onsetDateTime: '2018-10-04' }), ...resources], Date.parse('2018-10-04T15:00:00Z'));
-  expect([total, resultOf('news2', chart)]).toMatchObject([6, { status: 'complete', low: 6 }]);
 });

@@ -1,7 +1,21 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { emptyValues } from '../support/cds-hooks-rules.js';
-import { answer, condition, DAYS, encounter, finding, observation, order, outcome, patient, procedure, quantity, searchset, wellChart } from '../support/resources.js';
+import {
+  answer,
+  condition,
+  DAYS,
+  encounter,
+  finding,
+  observation,
+  order,
+  outcome,
+  patient,
+  procedure,
+  quantity,
+  searchset,
+  wellChart,
+} from '../support/resources.js';
 import { COMBINED, useService } from '../support/service.js';
 
 const service = useService();
@@ -12,15 +26,20 @@ const changed = (prefetch: object, fields: object = {}) => {
 };
 
 test('discovery lists every service, with no empty value', async () => {
-  const body = (await (await fetch(`${service.running.url}/cds-services`)).json()) as { services: { id: string; hook: string }[] };
-  expect(body.services.map(({ id }) => id)).toEqual(expect.arrayContaining([COMBINED, 'priority', 'caps-d', 'rcos', '4c', 'news2']));
+  const body = (await (await fetch(`${service.running.url}/cds-services`)).json()) as {
+    services: { id: string; hook: string }[];
+  };
+  expect(body.services.map(({ id }) => id)).toEqual(
+    expect.arrayContaining([COMBINED, 'priority', 'caps-d', 'rcos', '4c', 'news2']),
+  );
   expect([new Set(body.services.map(({ hook }) => hook)), emptyValues(body)]).toEqual([new Set(['patient-view']), []]);
 });
 
 test('a service for one score asks only for what it needs, and gives the same result', async () => {
   expect(JSON.stringify(service.templates('priority'))).not.toContain('1988-5');
   const { scores } = await service.open(CHART);
-  for (const [id, score] of Object.entries(scores)) expect((await service.open(CHART, id)).scores).toEqual({ [id]: score });
+  for (const [id, score] of Object.entries(scores))
+    expect((await service.open(CHART, id)).scores).toEqual({ [id]: score });
 });
 
 describe('a request that cannot be answered', () => {
@@ -35,7 +54,12 @@ describe('a request that cannot be answered', () => {
     ['no prefetch', () => changed({}, { prefetch: undefined }), 412, 'prefetch.patient'],
     ['a null prefetch', () => changed({}, { prefetch: null }), 412, 'prefetch.patient'],
     ['a null Patient', () => changed({ patient: null }), 412, 'prefetch.patient'],
-    ['no Conditions and no test', () => changed({ conditions: undefined, covidTests: null }), 412, 'prefetch.conditions'],
+    [
+      'no Conditions and no test',
+      () => changed({ conditions: undefined, covidTests: null }),
+      412,
+      'prefetch.conditions',
+    ],
   ])('%s', async (_name, request, status, named) => {
     const answered = await service.post(request());
     expect(answered.status).toBe(status);
@@ -43,7 +67,8 @@ describe('a request that cannot be answered', () => {
   });
 
   test('an unknown service', async () => {
-    for (const id of ['statin-use', '__proto__', '%E0']) expect([400, 404]).toContain((await service.post(changed({}), id)).status);
+    for (const id of ['statin-use', '__proto__', '%E0'])
+      expect([400, 404]).toContain((await service.post(changed({}), id)).status);
   });
 
   test('a body that is not sent as JSON says so', async () => {
@@ -60,33 +85,56 @@ describe('an odd request that can be answered', () => {
   };
 
   test('FHIR’s media type, any hookInstance, nulls and unknown fields', async () => {
-    const odd = changed({ '-user': { resourceType: 'Practitioner' } }, { hookInstance: '42', fhirServer: null, fhirAuthorization: null, extension: [1] });
-    expect((await service.post(odd, COMBINED, { 'content-type': 'application/fhir+json; charset=utf-8' })).scores).toEqual((await service.open(CHART)).scores);
+    const odd = changed(
+      { '-user': { resourceType: 'Practitioner' } },
+      { hookInstance: '42', fhirServer: null, fhirAuthorization: null, extension: [1] },
+    );
+    expect(
+      (await service.post(odd, COMBINED, { 'content-type': 'application/fhir+json; charset=utf-8' })).scores,
+    ).toEqual((await service.open(CHART)).scores);
   });
 
-  test.each(['Patient/p1', 'RelatedPerson/r1', 'https://ehr.example.org/fhir/Patient/p1'])('a viewer who is %s gets no card', async (userId) => {
-    expect((await service.post(changed({}, { context: { patientId: 'p1', userId } }))).body).toEqual({ cards: [] });
-  });
-
-  test('a collection Bundle is read, and duplicates count once', async () => {
-    expect((await groups({ ...searchset([diabetes, diabetes]), type: 'collection' })).fourC).toMatchObject({ low: 1, high: 1 });
-  });
-
-  test.each([['text'], [7], [[]], [{}], [outcome('warning')], [{ resourceType: 'Bundle', entry: 'x' }], [searchset([], 'https://ehr.example.org/next')]])(
-    '%j in place of Conditions is not "no conditions"',
-    async (conditions) => {
-      const { fourC, text } = await groups(conditions);
-      expect([fourC, text]).toMatchObject([{ low: 0, high: 2 }, expect.stringContaining('Could not be read')]);
+  test.each(['Patient/p1', 'RelatedPerson/r1', 'https://ehr.example.org/fhir/Patient/p1'])(
+    'a viewer who is %s gets no card',
+    async (userId) => {
+      expect((await service.post(changed({}, { context: { patientId: 'p1', userId } }))).body).toEqual({ cards: [] });
     },
   );
 
+  test('a collection Bundle is read, and duplicates count once', async () => {
+    expect((await groups({ ...searchset([diabetes, diabetes]), type: 'collection' })).fourC).toMatchObject({
+      low: 1,
+      high: 1,
+    });
+  });
+
+  test.each([
+    ['text'],
+    [7],
+    [[]],
+    [{}],
+    [outcome('warning')],
+    [{ resourceType: 'Bundle', entry: 'x' }],
+    [searchset([], 'https://ehr.example.org/next')],
+  ])('%j in place of Conditions is not "no conditions"', async (conditions) => {
+    const { fourC, text } = await groups(conditions);
+    expect([fourC, text]).toMatchObject([{ low: 0, high: 2 }, expect.stringContaining('Could not be read')]);
+  });
+
   test('Conditions about another patient are left out and reported', async () => {
-    const { fourC, text } = await groups(searchset([condition('E11.9', 900, { subject: { reference: 'Patient/p2' } })]));
-    expect([fourC, text]).toMatchObject([{ high: 0 }, expect.stringContaining('1 entry skipped as about another patient')]);
+    const { fourC, text } = await groups(
+      searchset([condition('E11.9', 900, { subject: { reference: 'Patient/p2' } })]),
+    );
+    expect([fourC, text]).toMatchObject([
+      { high: 0 },
+      expect.stringContaining('1 entry skipped as about another patient'),
+    ]);
   });
 
   test('a malformed resource is skipped and reported, and the rest are scored', async () => {
-    const { fourC, text } = await groups(searchset([condition('J44.9', 900, { code: { coding: 'J44.9' } }), null, diabetes]));
+    const { fourC, text } = await groups(
+      searchset([condition('J44.9', 900, { code: { coding: 'J44.9' } }), null, diabetes]),
+    );
     expect([fourC, text]).toMatchObject([{ low: 1 }, expect.stringContaining('2 entries skipped as malformed')]);
     expect((await service.post(changed({ patient: patient(45, { name: 'text' }) }))).card).toBeDefined();
   });
@@ -104,13 +152,45 @@ describe('an odd request that can be answered', () => {
 
 test('no field, whatever it is replaced by, gets a 500 or an invalid card', async () => {
   const range = { referenceRange: [{ low: quantity(1, 'mg/dL'), high: quantity(20, 'mg/dL'), text: '1-20' }] };
-  const component = [{ code: { coding: [{ system: 'http://loinc.org', code: '8480-6' }] }, valueQuantity: quantity(85, 'mm[Hg]') }];
-  const more = [observation('3094-0', 30, 'mg/dL', 0, range), finding('85354-9', 0, { component }), encounter('EMER', 3), procedure('57485005', 3, 1), order('1988-5')];
-  const original = JSON.stringify(service.request([...wellChart({ crp: null, sodium: null, ast: null, ldh: null }), answer('94500-6', '260373001'), ...more]));
+  const component = [
+    { code: { coding: [{ system: 'http://loinc.org', code: '8480-6' }] }, valueQuantity: quantity(85, 'mm[Hg]') },
+  ];
+  const more = [
+    observation('3094-0', 30, 'mg/dL', 0, range),
+    finding('85354-9', 0, { component }),
+    encounter('EMER', 3),
+    procedure('57485005', 3, 1),
+    order('1988-5'),
+  ];
+  const original = JSON.stringify(
+    service.request([
+      ...wellChart({ crp: null, sodium: null, ast: null, ldh: null }),
+      answer('94500-6', '260373001'),
+      ...more,
+    ]),
+  );
   type Node = Record<string, unknown>;
   const slots = (node: unknown): [Node, string][] =>
-    typeof node === 'object' && node !== null ? Object.entries(node).flatMap(([key, child]) => [[node as Node, key] as [Node, string], ...slots(child)]) : [];
-  const junk = fc.constantFrom(null, undefined, '', 'x', '__proto__', 0, -1, 1e308, true, [], [null], {}, { coding: [null] }, '9999-12-31', '0000-01-01T00:00:00Z');
+    typeof node === 'object' && node !== null
+      ? Object.entries(node).flatMap(([key, child]) => [[node as Node, key] as [Node, string], ...slots(child)])
+      : [];
+  const junk = fc.constantFrom(
+    null,
+    undefined,
+    '',
+    'x',
+    '__proto__',
+    0,
+    -1,
+    1e308,
+    true,
+    [],
+    [null],
+    {},
+    { coding: [null] },
+    '9999-12-31',
+    '0000-01-01T00:00:00Z',
+  );
   const slot = fc.integer({ min: 0, max: slots(JSON.parse(original)).length - 1 });
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(fc.noBias(slot), junk), { minLength: 1, maxLength: 8 }), async (edits) => {

@@ -2,7 +2,17 @@
 import type { FhirResource } from 'fhir/r4.js';
 import { describe, expect, test } from 'vitest';
 import { useFhirServer } from '../support/fhir-server.js';
-import { condition, covid, DAYS, answer, observation, outcome, patient, searchset, wellChart } from '../support/resources.js';
+import {
+  condition,
+  covid,
+  DAYS,
+  answer,
+  observation,
+  outcome,
+  patient,
+  searchset,
+  wellChart,
+} from '../support/resources.js';
 import { useService } from '../support/service.js';
 
 const fhir = useFhirServer();
@@ -14,8 +24,13 @@ const withPrefetch = (changes: object, resources: FhirResource[] = CHART) => {
   const request = service.request(resources);
   return { ...request, prefetch: { ...request.prefetch, ...changes } };
 };
-const withServer = (request: object) => ({ ...request, fhirServer: fhir.base, fhirAuthorization: { access_token: 'secret' } });
-const noPrefetch = (patientId = 'p1') => withServer({ ...service.request([], undefined, patientId), prefetch: undefined });
+const withServer = (request: object) => ({
+  ...request,
+  fhirServer: fhir.base,
+  fhirAuthorization: { access_token: 'secret' },
+});
+const noPrefetch = (patientId = 'p1') =>
+  withServer({ ...service.request([]), context: { patientId }, prefetch: undefined });
 
 describe('1 and 2: what is not prefetched', () => {
   test('is queried, exactly, and gives the same card', async () => {
@@ -45,8 +60,12 @@ describe('1 and 2: what is not prefetched', () => {
   test('is not queried beyond eligibility for a patient without COVID-19', async () => {
     fhir.hold([patient(), observation('59408-5', 80, '%')]);
     expect((await service.post(noPrefetch())).body).toEqual({ cards: [] });
-    expect(fhir.urls.filter((url) => !/Patient\/|Condition\?|94531-1|871555000/.test(url) && !url.includes('%7C9'))).toEqual([]);
-    expect(fhir.urls.length).toBe(2 + Object.keys(service.templates()).filter((key) => key.startsWith('covidTests')).length);
+    expect(
+      fhir.urls.filter((url) => !/Patient\/|Condition\?|94531-1|871555000/.test(url) && !url.includes('%7C9')),
+    ).toEqual([]);
+    expect(fhir.urls.length).toBe(
+      2 + Object.keys(service.templates()).filter((key) => key.startsWith('covidTests')).length,
+    );
   });
 });
 
@@ -67,15 +86,21 @@ describe('3, 4 and 5: none, failed and empty', () => {
     expect(fhir.urls).toEqual(['/fhir/Condition?patient=p1&_count=200']);
   });
 
-  test.each([null, searchset([]), { ...searchset([outcome('warning')]), total: 0 }])('%j is none, and is not queried', async (conditions) => {
-    const { scores, text } = await service.post(withServer(withPrefetch({ conditions }, byTest)));
-    expect([scores['4c']?.status, fhir.urls]).toEqual(['complete', []]);
-    expect(text).toContain('none is coded');
-  });
+  test.each([null, searchset([]), { ...searchset([outcome('warning')]), total: 0 }])(
+    '%j is none, and is not queried',
+    async (conditions) => {
+      const { scores, text } = await service.post(withServer(withPrefetch({ conditions }, byTest)));
+      expect([scores['4c']?.status, fhir.urls]).toEqual(['complete', []]);
+      expect(text).toContain('none is coded');
+    },
+  );
 
   test('beside results, a warning is harmless and an error is not', async () => {
     const labs = (severity: 'error' | 'warning') => searchset([outcome(severity), observation('1988-5', 300, 'mg/L')]);
-    const [warned, failed] = [await service.post(withPrefetch({ labs: labs('warning') })), await service.post(withPrefetch({ labs: labs('error') }))];
+    const [warned, failed] = [
+      await service.post(withPrefetch({ labs: labs('warning') })),
+      await service.post(withPrefetch({ labs: labs('error') })),
+    ];
     for (const { text } of [warned, failed]) expect(text).toContain('CRP 300 mg/L');
     expect([warned, failed].map(({ text }) => text.includes('Could not be read'))).toEqual([false, true]);
   });
@@ -115,17 +140,36 @@ describe('6: pages', () => {
   test('a link back to itself is followed once, and endless links only up to the cap', async () => {
     fhir.intercept = (_request, response) => response.json(searchset([], '/fhir/Condition?page=2'));
     expect([(await service.post(firstPage('/fhir/Condition?page=2'))).status, fhir.urls.length]).toEqual([412, 1]);
-    fhir.intercept = (_request, response) => response.json(searchset([], `/fhir/Condition?page=${fhir.urls.length + 2}`));
+    fhir.intercept = (_request, response) =>
+      response.json(searchset([], `/fhir/Condition?page=${fhir.urls.length + 2}`));
     expect([(await service.post(firstPage('/fhir/Condition?page=2'))).status, fhir.urls.length]).toEqual([412, 6]);
   });
 
   test('a link is not followed once the page has left the window', async () => {
-    const { text } = await service.post(withServer(withRates([rate(18, 1), rate(20, 30)])));
+    const saturation = (hoursAgo: number) => observation('59408-5', 97, '%', hoursAgo);
+    const { text } = await service.post(
+      withServer(withRates([saturation(20), rate(18, 25), saturation(26), rate(20, 30)])),
+    );
     expect([fhir.urls, text.includes('Could not be read')]).toEqual([[], false]);
   });
 
+  test('a page of one measurement does not show that the others have left the window too', async () => {
+    fhir.hold([observation('59408-5', 85, '%', 1)]);
+    const { text } = await service.post(withServer(withRates([rate(18, 1), rate(20, 30)])));
+    expect([fhir.urls, text]).toEqual([[expect.stringContaining('date=ge')], expect.stringContaining('SpO2 85%')]);
+  });
+
+  test('an expired link is replaced by a search of our own', async () => {
+    fhir.hold(CHART);
+    fhir.intercept = ({ url }, response, next) => (url.includes('page=2') ? response.sendStatus(410) : next());
+    expect((await service.post(firstPage('/fhir/Condition?page=2'))).card).toBeDefined();
+  });
+
   test('a cut-short page is used only when it runs from new to old', async () => {
-    const [descending, ascending] = [await service.post(withRates([rate(18, 1), rate(20, 3)])), await service.post(withRates([rate(20, 3), rate(18, 1)]))];
+    const [descending, ascending] = [
+      await service.post(withRates([rate(18, 1), rate(20, 3)])),
+      await service.post(withRates([rate(20, 3), rate(18, 1)])),
+    ];
     expect(descending.text).toContain('respiratory rate 18/min');
     expect(ascending.text).not.toMatch(/respiratory rate \d/);
     expect(ascending.text).toContain('vital signs (incomplete)');
@@ -133,7 +177,9 @@ describe('6: pages', () => {
 
   test('pages in no order are read to the end', async () => {
     fhir.intercept = (_request, response) => response.json(searchset([rate(31, 0.5)]));
-    expect((await service.post(withServer(withRates([rate(18, 40), rate(20, 30)])))).text).toContain('respiratory rate 31/min');
+    expect((await service.post(withServer(withRates([rate(18, 40), rate(20, 30)])))).text).toContain(
+      'respiratory rate 31/min',
+    );
   });
 
   test('a total beyond the entries is cut short too', async () => {
@@ -150,26 +196,34 @@ describe('7 and 10: URLs and ids', () => {
       for (const template of Object.values(service.templates(name))) {
         expect(template.match(/{{.*?}}/g)).toEqual(['{{context.patientId}}']);
         expect(template).not.toMatch(/[| ]|%25/);
-        const url = new URL(`https://fhir.hospital.example.org/interconnect-fhir-oauth/api/FHIR/R4/${template.replace(/{{.*?}}/, id)}`);
+        const url = new URL(
+          `https://fhir.hospital.example.org/interconnect-fhir-oauth/api/FHIR/R4/${template.replace(/{{.*?}}/, id)}`,
+        );
         expect(url.origin.length + url.pathname.length + url.searchParams.toString().length).toBeLessThan(1900);
       }
     }
   });
 
   test('a long id with absolute references is scored, by query too', async () => {
-    const chart = JSON.parse(JSON.stringify(CHART).replaceAll('"p1"', `"${id}"`).replaceAll('Patient/p1', `${fhir.base}/Patient/${id}`)) as FhirResource[];
+    const chart = JSON.parse(
+      JSON.stringify(CHART).replaceAll('"p1"', `"${id}"`).replaceAll('Patient/p1', `${fhir.base}/Patient/${id}`),
+    ) as FhirResource[];
     fhir.hold(chart);
-    fhir.intercept = ({ originalUrl }, response, next) => (originalUrl.includes('|') || originalUrl.length > 1900 ? response.sendStatus(400) : next());
+    fhir.intercept = ({ originalUrl }, response, next) =>
+      originalUrl.includes('|') || originalUrl.length > 1900 ? response.sendStatus(400) : next();
     const { scores } = await service.open(CHART);
     expect((await service.post(noPrefetch(id))).scores).toEqual(scores);
     expect((await service.post(service.request(chart, undefined, id))).scores).toEqual(scores);
   });
 
-  test.each(['a/b', 'a?b', 'a&b=c', '..', '%2e%2e', 'a b', ''])('the id "%s" is refused before any query', async (patientId) => {
-    const { status, text } = await service.post(noPrefetch(patientId));
-    expect([status, fhir.urls]).toEqual([400, []]);
-    expect(text).toContain('context.patientId');
-  });
+  test.each(['a/b', 'a?b', 'a&b=c', '..', '%2e%2e', 'a b', ''])(
+    'the id "%s" is refused before any query',
+    async (patientId) => {
+      const { status, text } = await service.post(noPrefetch(patientId));
+      expect([status, fhir.urls]).toEqual([400, []]);
+      expect(text).toContain('context.patientId');
+    },
+  );
 });
 
 test('8: a repeated call sees new data, past the server’s cache', async () => {
@@ -184,10 +238,19 @@ describe('keys typed by hand', () => {
   test('a resource is read under any key', async () => {
     const { prefetch, ...request } = service.request(CHART);
     const swapped = { ...prefetch, conditions: prefetch.labs, labs: prefetch.conditions };
-    const misspelt = Object.fromEntries(Object.entries(prefetch).map(([key, value]) => [`-${key.toUpperCase()}`, value]));
-    const renamed = { ...prefetch, patient: undefined, pt: prefetch.patient, conditions: undefined, problems: prefetch.conditions };
+    const misspelt = Object.fromEntries(
+      Object.entries(prefetch).map(([key, value]) => [`-${key.toUpperCase()}`, value]),
+    );
+    const renamed = {
+      ...prefetch,
+      patient: undefined,
+      pt: prefetch.patient,
+      conditions: undefined,
+      problems: prefetch.conditions,
+    };
     const { scores } = await service.open(CHART);
-    for (const keys of [swapped, misspelt, renamed]) expect((await service.post({ ...request, prefetch: keys })).scores).toEqual(scores);
+    for (const keys of [swapped, misspelt, renamed])
+      expect((await service.post({ ...request, prefetch: keys })).scores).toEqual(scores);
   });
 });
 
@@ -197,6 +260,8 @@ describe('a server that never answers', () => {
   test('is given up on at the deadline', async () => {
     fhir.intercept = () => undefined;
     expect((await hasty.post(noPrefetch())).status).toBe(412);
-    expect((await hasty.post(withServer(withPrefetch({ labs: undefined })))).text).toMatch(/Could not be read.*laboratory/);
+    expect((await hasty.post(withServer(withPrefetch({ labs: undefined })))).text).toMatch(
+      /Could not be read.*laboratory/,
+    );
   });
 });

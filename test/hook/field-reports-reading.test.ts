@@ -2,7 +2,19 @@
 import type { FhirResource } from 'fhir/r4.js';
 import nock from 'nock';
 import { afterAll, describe, expect, test } from 'vitest';
-import { ago, clinical, coded, covid, finding, observation, patient, quantity, searchset, verification, wellChart } from '../support/resources.js';
+import {
+  ago,
+  clinical,
+  coded,
+  covid,
+  finding,
+  observation,
+  patient,
+  quantity,
+  searchset,
+  verification,
+  wellChart,
+} from '../support/resources.js';
 import { TestService, useService } from '../support/service.js';
 import { fillPrefetch } from '../../src/demo/prefetch.js';
 
@@ -20,7 +32,8 @@ test('9: a large prefetch is read, and one over 32 MB refused', async () => {
 });
 
 test('11: a withdrawn Observation is not used, and a corrected one is', async () => {
-  const open = (status: string) => service.open([...wellChart({ rate: 18 }), observation('9279-1', 40, '/min', 1, { status })]);
+  const open = (status: string) =>
+    service.open([...wellChart({ rate: 18 }), observation('9279-1', 40, '/min', 1, { status })]);
   expect((await open('entered-in-error')).text).toContain('respiratory rate 18/min');
   expect((await open('corrected')).text).toContain('respiratory rate 40/min');
 });
@@ -34,8 +47,13 @@ test.each([
 });
 
 describe('13: any code of a measurement gives the same score, by prefetch and by query', () => {
-  const pressure = (panel: string) => finding(panel, 1, { component: [{ code: coded('8480-6'), valueQuantity: quantity(88, 'mm[Hg]') }] });
-  const chart = (spo2: string[], systolic: FhirResource) => [...wellChart({ spo2: null, systolic: null }), observation(spo2, 92, '%'), systolic];
+  const pressure = (panel: string) =>
+    finding(panel, 1, { component: [{ code: coded('8480-6'), valueQuantity: quantity(88, 'mm[Hg]') }] });
+  const chart = (spo2: string[], systolic: FhirResource) => [
+    ...wellChart({ spo2: null, systolic: null }),
+    observation(spo2, 92, '%'),
+    systolic,
+  ];
 
   test.each([
     [['59408-5'], pressure('85354-9')],
@@ -49,7 +67,8 @@ describe('13: any code of a measurement gives the same score, by prefetch and by
       .reply(200, (path) => fillPrefetch({ page: path.replace('/fhir/', '') }, 'p1', resources).page);
     const queried = await service.post({ ...service.request([]), prefetch: undefined, fhirServer: EHR });
     nock.cleanAll();
-    for (const { scores } of [await service.open(resources), queried]) expect(scores.news2).toMatchObject({ low: 5, high: 5 });
+    for (const { scores } of [await service.open(resources), queried])
+      expect(scores.news2).toMatchObject({ low: 5, high: 5 });
   });
 });
 
@@ -97,10 +116,23 @@ describe('17: cards are well formed', () => {
   });
 
   test('with everything wrong at once, the summary still fits and is whole', async () => {
-    const worst = { age: 95, spo2: 70.55, rate: 44, systolic: 62, pulse: 170, temperature: 33.3, gcs: 6, crp: 400, bun: 99 };
+    const worst = {
+      age: 95,
+      spo2: 70.55,
+      rate: 44,
+      systolic: 62,
+      pulse: 170,
+      temperature: 33.3,
+      gcs: 6,
+      crp: 400,
+      bun: 99,
+    };
     const { card } = await service.open(wellChart(worst));
     expect(card?.summary).toMatch(/^SpO2 70.55%.*high risk on.*\.$/);
     expect(card).toMatchObject({ selectionBehavior: 'any' });
-    expect(card?.suggestions?.[0]?.actions[0]).toMatchObject({ type: 'create', resource: { resourceType: 'ServiceRequest', status: 'draft' } });
+    expect(card?.suggestions?.[0]?.actions[0]).toMatchObject({
+      type: 'create',
+      resource: { resourceType: 'ServiceRequest', status: 'draft' },
+    });
   });
 });

@@ -165,9 +165,7 @@ test('4C: GCS, sex and comorbidity groups', () => {
     ['female', 'male', 'other'].map((gender) => points('4c', 'sex', chartOf([patient(45, { gender }), covid()]))),
   ).toEqual([0, 1, [0, 1]]);
   const histories = [[], ['E11.9'], ['E11.9', '44054006'], ['E11.9', 'J44.9'], ['E11.9', 'J44.9', 'F03']];
-  const counted = histories.map((codes) =>
-    pointsWith('4c', '4C comorbidity groups', ...codes.map((code) => condition(code))),
-  );
+  const counted = histories.map((codes) => pointsWith('4c', 'comorbidities', ...codes.map((code) => condition(code))));
   expect(counted).toEqual([0, 1, 1, 2, 2]);
 });
 
