@@ -61,10 +61,11 @@ export interface OpenCohort {
   readonly patients: AsyncIterable<SourcedPatient>;
 }
 
+/** `source` is a list of files and folders, or another way to get patients. */
 export async function openCohort(
-  paths: readonly string[],
+  source: readonly string[] | ((options: CohortOptions) => AsyncIterable<SourcedPatient>),
   flags: CohortFlags,
-  wanted: Pick<CohortOptions, 'extraColumns' | 'onResource'> = {},
+  wanted: Pick<CohortOptions, 'extraColumns' | 'onResource' | 'withSources'> = {},
 ): Promise<OpenCohort> {
   const site = await loadSite(readConfig(flags.config));
   const report = new TerminalReport(flags.allProblems ?? false);
@@ -80,7 +81,7 @@ export async function openCohort(
   };
   async function* patients(): AsyncGenerator<SourcedPatient> {
     try {
-      yield* readCohort(paths, options);
+      yield* typeof source === 'function' ? source(options) : readCohort(source, options);
     } finally {
       report.finish();
     }

@@ -1,5 +1,5 @@
-import type { Gap } from '../../chart/chart.js';
-import type { Readings } from '../../chart/reading.js';
+import type { Situation } from '../../cards/assessment.js';
+import type { Chart } from '../../chart/chart.js';
 import type { Inputs } from '../../scores/inputs.js';
 
 /** What can be derived from a FHIR record, after presentation. */
@@ -19,13 +19,14 @@ export interface ReadPatient {
 
 /** With where each input came from. It holds on to the patient's facts, so keep only what you need of it. */
 export interface ChartedPatient extends ReadPatient {
-  readonly readings: Readings;
-  readonly gaps?: readonly Gap[] | undefined;
+  readonly situation: Situation;
 }
 
 export interface SkippedPatient {
   readonly id: string;
   readonly skipped: string;
+  /** From FHIR: what the record held all the same. */
+  readonly chart?: Chart | undefined;
 }
 
 export type CohortPatient = ReadPatient | SkippedPatient;

@@ -7,6 +7,8 @@ export interface InputFile {
   readonly path: string;
   readonly format: 'json' | 'ndjson' | 'csv';
   readonly bytes: number;
+  /** False when it was only found in a folder. */
+  readonly isNamed: boolean;
 }
 
 const FORMATS: Readonly<Record<string, InputFile['format']>> = {
@@ -18,6 +20,8 @@ const FORMATS: Readonly<Record<string, InputFile['format']>> = {
 };
 const EXTENSION = new RegExp(`\\.(${Object.keys(FORMATS).join('|')})(\\.gz)?$`, 'i');
 const EXPECTED = '.json (a Bundle), .ndjson, .jsonl, .csv or .tsv, with or without .gz';
+/** Hidden files, such as the "._name" companions that macOS leaves, and the log that Bulk Data clients write. */
+const NOT_DATA = /^(?:\.|log\.ndjson$)/;
 const CHUNK_BYTES = 256 * 1024;
 
 export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? 'unknown error';
@@ -30,19 +34,18 @@ function statOf(path: string): Stats {
   }
 }
 
-function asInput(path: string): InputFile | undefined {
+function asInput(path: string, isNamed: boolean): InputFile | undefined {
   const format = FORMATS[EXTENSION.exec(path)?.[1]?.toLowerCase() ?? ''];
-  return format && { path, format, bytes: statOf(path).size };
+  return format && { path, format, bytes: statOf(path).size, isNamed };
 }
 
 function filesIn(folder: string): InputFile[] {
-  // Hidden files include the "._name" companions that macOS leaves beside each file.
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !NOT_DATA.test(name));
   return entries
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesIn(path) : (asInput(path) ?? []);
+      return entry.isDirectory() ? filesIn(path) : (asInput(path, false) ?? []);
     });
 }
 
@@ -50,7 +53,7 @@ function filesIn(folder: string): InputFile[] {
 export function listFiles(paths: readonly string[]): InputFile[] {
   const files = paths.flatMap((path) => {
     if (!statOf(path).isDirectory()) {
-      const file = asInput(path);
+      const file = asInput(path, true);
       if (!file) throw new Error(`Cannot tell what ${path} holds. Its name must end in ${EXPECTED}.`);
       return file;
     }

@@ -1,8 +1,11 @@
 import type { SourcedPatient } from './cohort-patient.js';
-import { listFiles } from './files.js';
+import { readFhir } from './fhir/read-fhir.js';
+import { type InputFile, listFiles } from './files.js';
 import type { CohortOptions } from './options.js';
 
 export type { CohortOptions, InputProblem } from './options.js';
+
+const isTable = ({ format }: InputFile): boolean => format === 'csv';
 
 /** The patients in these files and folders. It throws when the input as a whole will not do, and reports the rest. */
 export async function* readCohort(paths: readonly string[], options: CohortOptions): AsyncGenerator<SourcedPatient> {
@@ -11,13 +14,32 @@ export async function* readCohort(paths: readonly string[], options: CohortOptio
   let done = 0;
   const onBytes = (count: number): void => options.onProgress?.('Reading', (done += count) / total);
 
-  const [{ readCsv }, { readColumnsFiles }] = await Promise.all([
-    import('./csv/read-csv.js'),
-    import('./csv/columns-file.js'),
-  ]);
-  const columns = readColumnsFiles(options.columns ?? []);
-  for (const file of files) {
-    if (file.format !== 'csv') throw new Error(`${file.path} is not a CSV file.`);
-    yield* readCsv(file, columns, options, onBytes);
+  let count = 0;
+  for await (const patient of readFhir(
+    files.filter((file) => !isTable(file)),
+    options,
+    onBytes,
+  )) {
+    count++;
+    yield patient;
   }
+
+  const hasRecords = count > 0;
+  for (const file of files.filter(isTable)) {
+    // Beside FHIR records, a table is an index of them or an earlier result.
+    if (hasRecords && !file.isNamed) {
+      options.onProblem({
+        place: file.path,
+        message: 'passed over: name it to read it beside FHIR files',
+        lost: false,
+      });
+      continue;
+    }
+    const { readCsv } = await import('./csv/read-csv.js');
+    for await (const patient of readCsv(file, options, onBytes)) {
+      count++;
+      yield patient;
+    }
+  }
+  if (count === 0) throw new Error(`No patient was found in ${paths.length > 3 ? 'these files' : paths.join(', ')}.`);
 }

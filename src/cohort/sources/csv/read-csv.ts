@@ -9,7 +9,7 @@ import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
 import { decimalMarkOf } from './cell-text.js';
-import type { ColumnsFile } from './columns-file.js';
+import { type ColumnsFile, readColumnsFiles } from './columns-file.js';
 import { type Layout, layoutOf, type Row } from './layout.js';
 import { findTable, readRows, type Table } from './table.js';
 
@@ -48,7 +48,7 @@ function readRow(
   const chart = open.size === 0 ? EMPTY_CHART : { ...EMPTY_CHART, ...Object.fromEntries(open) };
   const readings = withAssumptions(withEntered(chart, entered), rules, (input) => open.get(input) === UNREADABLE);
   const columns = Object.fromEntries(layout.extras.map(([name, text]) => [name, text(row)]));
-  return { id, inputs: inputsOf(readings), readings, columns };
+  return { id, inputs: inputsOf(readings), situation: { readings }, columns };
 }
 
 const isEmpty = (cell: string): boolean => cell.trim() === '';
@@ -78,12 +78,12 @@ const NO_HEADER =
 
 export async function* readCsv(
   file: InputFile,
-  columns: ColumnsFile,
   options: CohortOptions,
   onBytes: (count: number) => void,
 ): AsyncGenerator<SourcedPatient> {
   const { path } = file;
   const { onProblem, site } = options;
+  const columns = readColumnsFiles(options.columns ?? []);
   const table = await findTable(file, columns).catch((cause: unknown) => {
     throw new Error(`Cannot read ${path} (${errorCode(cause)}).`, { cause });
   });
