@@ -1,12 +1,10 @@
 import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
 import type { Bundle, FhirResource, OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
+import type { Need } from '../app/smart/scopes.js';
 import { search, UnsupportedSearch } from './fhir-server-search.js';
 import { type FhirStore, patientIdOf } from './fhir-server-store.js';
 
-/** Create, read or search, by SMART's letters. */
-export interface Interaction {
-  readonly action: 'c' | 'r' | 's';
-  readonly type: string;
+export interface Interaction extends Need {
   readonly patientId: string | undefined;
 }
 

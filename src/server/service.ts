@@ -5,6 +5,7 @@ import { loadSite } from '../site/load.js';
 import type { Site } from '../site/site.js';
 import { openStore } from '../store/store.js';
 import { answerErrors } from './answer-error.js';
+import { appRoutes } from './app-routes.js';
 import { checkClients } from './authentication/check-clients.js';
 import { BodyReader, MEGABYTE } from './body.js';
 import { observeCalls } from './call.js';
@@ -58,6 +59,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Runnin
     if (access === 'loopback') app.use(refuseOtherHosts);
     await addCdsRoutes(app, parts, { verifyToken: tokens?.createTokenVerifier(clients, store), baseUrl, bodies });
     addOperationsRoutes(app, parts);
+    app.use(appRoutes(site, config, clock));
     for (const router of options.routers?.(site) ?? []) app.use(router);
     app.use(() => {
       throw new RequestError(404, 'not-found', 'There is nothing at this address. Discovery is at /cds-services.');

@@ -1,0 +1,45 @@
+import { buildSite, type SiteDescription } from '../site/site.js';
+import { pageSettings, show } from './mount.js';
+import { CalculatorPage } from './pages/calculator-page.js';
+import { ProblemPage, WaitingPage } from './pages/message-pages.js';
+import { PatientPage } from './pages/patient-page.js';
+import { StartPage } from './pages/start-page.js';
+import { asProblem } from './problem.js';
+import { needsOf, readRecord } from './record.js';
+import type { PageSettings } from './settings.js';
+import { beginLaunch, completeLaunch } from './smart/launch.js';
+
+const settings = pageSettings() as PageSettings;
+const clockError = settings.now - Date.now();
+const clock = (): number => Date.now() + clockError;
+
+// A module, not a request for JSON: the calculator's page may make no requests at all.
+async function loadSite() {
+  const file = (await import(new URL('site.js', import.meta.url).href)) as { default: SiteDescription };
+  return buildSite(file.default);
+}
+
+async function open(query: URLSearchParams): Promise<void> {
+  if (settings.page === 'calculator') {
+    show(<CalculatorPage site={await loadSite()} clock={clock} />);
+  } else if (settings.page === 'callback') {
+    show(<WaitingPage text="Reading the chart…" />);
+    const [session, site] = await Promise.all([completeLaunch(settings, query), loadSite()]);
+    const context = { session, site, clock };
+    show(<PatientPage context={context} first={await readRecord(context)} />);
+  } else if (query.has('iss')) {
+    show(<WaitingPage text="Signing in to the EHR…" />);
+    await beginLaunch(settings, needsOf(await loadSite()), query);
+  } else {
+    show(<StartPage fhirServers={settings.fhirServers} />);
+  }
+}
+
+// The back button must not bring a patient back from the browser's page cache, under whatever chart is open by then.
+addEventListener('pageshow', ({ persisted }) => {
+  if (!persisted || settings.page !== 'callback') return;
+  show(null);
+  location.reload();
+});
+
+open(new URLSearchParams(location.search)).catch((error: unknown) => show(<ProblemPage problem={asProblem(error)} />));

@@ -1,0 +1,8 @@
+import type { LaunchSettings } from './smart/launch.js';
+
+/** What the service writes into each page. */
+export interface PageSettings extends LaunchSettings {
+  readonly page: 'launch' | 'callback' | 'calculator';
+  /** The service's clock. A workstation that ran slow would take the newest results for future ones. */
+  readonly now: number;
+}

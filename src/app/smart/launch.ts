@@ -1,0 +1,139 @@
+// https://hl7.org/fhir/smart-app-launch/app-launch.html, as a public client.
+import * as oauth from 'oauth4webapi';
+import { allowedBase } from '../../fhir/base-url.js';
+import { Problem, REOPEN } from '../problem.js';
+import { discover, PATIENCE_MS } from './discovery.js';
+import { keepLaunch, type PendingLaunch, takeLaunch } from './pending-launch.js';
+import { granted, type Need, scopesFor } from './scopes.js';
+
+export interface LaunchSettings {
+  readonly clientId: string;
+  /** No other server is contacted. */
+  readonly fhirServers: readonly string[];
+  /** The origins that the page's content security policy lets it call. */
+  readonly origins: readonly string[];
+}
+
+/** Held in memory alone: a view has the patient of its own launch, or none. */
+export interface Session {
+  readonly fhirServer: string;
+  readonly accessToken: string;
+  readonly scope: string;
+  readonly patientId: string;
+  readonly encounterId: string | undefined;
+  /** Where to sign in again. An EHR launch can be repeated only by the EHR. */
+  readonly signInUrl: string | undefined;
+}
+
+export const SAVING: Need = { type: 'RiskAssessment', action: 'c' };
+
+const redirectUri = (): string => new URL('callback', location.href).href;
+
+export function launchUrl(fhirServer: string, more: Record<string, string> = {}): string {
+  return `launch?${new URLSearchParams({ iss: fhirServer, ...more }).toString()}`;
+}
+
+function allowedServer(settings: LaunchSettings, iss: string): string {
+  const server = allowedBase(iss, settings.fhirServers);
+  if (server) return server;
+  throw new Problem(
+    'This EHR is not on the list of allowed servers',
+    'Nothing was sent to it. Your IT service desk can add its FHIR address to “fhirServers” in the configuration.',
+  );
+}
+
+/** Sends the browser to the EHR's authorisation server. */
+export async function beginLaunch(settings: LaunchSettings, reads: readonly Need[], query: URLSearchParams) {
+  const iss = query.get('iss') ?? '';
+  const fhirServer = allowedServer(settings, iss);
+  if (!isSecureContext) throw new Problem('The app needs HTTPS', 'Browsers allow a secure sign-in only over HTTPS.');
+
+  const { issuer, authorizationEndpoint, tokenEndpoint, capabilities } = await discover(fhirServer);
+  const { origin } = new URL(tokenEndpoint);
+  if (!settings.origins.includes(origin)) {
+    throw new Problem(
+      'This EHR’s sign-in server is not allowed',
+      `Your IT service desk can add ${origin} to “app.authorizationServers” in the configuration.`,
+    );
+  }
+
+  const launch = query.get('launch') ?? undefined;
+  const needs = query.has('read-only') ? reads : [...reads, SAVING];
+  const scope = [launch ? 'launch' : 'launch/patient', ...scopesFor(needs, capabilities)].join(' ');
+  const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
+  keepLaunch(state, { fhirServer, launch, issuer, tokenEndpoint, verifier, scope });
+
+  const destination = new URL(authorizationEndpoint);
+  const parameters = {
+    response_type: 'code',
+    client_id: settings.clientId,
+    redirect_uri: redirectUri(),
+    scope,
+    state,
+    aud: iss,
+    code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
+    code_challenge_method: 'S256',
+    ...(launch && { launch }),
+  };
+  for (const [name, value] of Object.entries(parameters)) destination.searchParams.set(name, value);
+  location.replace(destination);
+}
+
+function explainRefusal(error: unknown, { fhirServer, launch, scope }: PendingLaunch): Problem {
+  const refused = error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError;
+  if (refused && error.error === 'invalid_scope' && granted(scope, SAVING) !== 'none') {
+    return new Problem('The EHR refused some permissions', 'It may not let apps save a risk assessment.', {
+      label: 'Continue without saving',
+      url: launchUrl(fhirServer, { ...(launch && { launch }), 'read-only': 'true' }),
+    });
+  }
+  const retry = launch ? undefined : { label: 'Sign in again', url: launchUrl(fhirServer) };
+  const next = launch ? REOPEN : 'You can sign in again.';
+  if (!refused)
+    return new Problem('The sign-in could not be completed', `The EHR gave no usable answer. ${next}`, retry);
+  const reason = error.error_description ? `${error.error}: ${error.error_description}` : error.error;
+  return new Problem('The EHR did not allow access', `It answered “${reason}”. ${next}`, retry);
+}
+
+async function exchangeCode(clientId: string, pending: PendingLaunch, query: URLSearchParams, state: string) {
+  const server = { issuer: pending.issuer, token_endpoint: pending.tokenEndpoint };
+  const client = { client_id: clientId };
+  const callback = oauth.validateAuthResponse(server, client, query, state);
+  const response = await oauth.authorizationCodeGrantRequest(
+    server,
+    client,
+    oauth.None(),
+    callback,
+    redirectUri(),
+    pending.verifier,
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked so only to stand out
+    { signal: AbortSignal.timeout(PATIENCE_MS), [oauth.allowInsecureRequests]: pending.fhirServer.startsWith('http:') },
+  );
+  return oauth.processAuthorizationCodeResponse(server, client, response);
+}
+
+/** Turns the authorisation server's redirect into a session. */
+export async function completeLaunch(settings: LaunchSettings, query: URLSearchParams): Promise<Session> {
+  history.replaceState(null, '', location.pathname);
+  const state = query.get('state') ?? '';
+  const pending = takeLaunch(state);
+  if (!pending) {
+    const retry = window.parent === window ? { label: 'Sign in to an EHR', url: 'launch' } : undefined;
+    throw new Problem('This view has closed', `Nothing about a patient is kept in the browser. ${REOPEN}`, retry);
+  }
+  const fhirServer = allowedServer(settings, pending.fhirServer);
+  const token = await exchangeCode(settings.clientId, pending, query, state).catch((error: unknown) => {
+    throw explainRefusal(error, pending);
+  });
+  if (typeof token.patient !== 'string' || token.patient === '') {
+    throw new Problem('The EHR did not name a patient', 'Open a patient’s chart first, and start the app from there.');
+  }
+  return {
+    fhirServer,
+    accessToken: token.access_token,
+    scope: token.scope ?? pending.scope,
+    patientId: token.patient,
+    encounterId: typeof token.encounter === 'string' ? token.encounter : undefined,
+    signInUrl: pending.launch ? undefined : launchUrl(fhirServer),
+  };
+}

@@ -1,0 +1,45 @@
+// https://hl7.org/fhir/smart-app-launch/scopes-and-launch-context.html
+
+/** Create, read or search, by the letters of SMART 2. */
+export type Action = 'c' | 'r' | 's';
+
+export interface Need {
+  readonly type: string;
+  readonly action: Action;
+}
+
+// Searches ask for `rs`, since that and `r` are the forms that every server registers.
+const SUFFIXES = {
+  v1: { c: 'write', r: 'read', s: 'read' },
+  v2: { c: 'c', r: 'r', s: 'rs' },
+} as const;
+
+const V1_LETTERS = new Map([
+  ['read', 'rs'],
+  ['write', 'cud'],
+  ['*', 'cruds'],
+]);
+
+/** One scope for each resource type, in the syntax that the server's capabilities offer. */
+export function scopesFor(needs: readonly Need[], capabilities: readonly string[]): string[] {
+  const suffixes = SUFFIXES[capabilities.includes('permission-v2') ? 'v2' : 'v1'];
+  return [...new Set(needs.map(({ type, action }) => `patient/${type}.${suffixes[action]}`))];
+}
+
+const RESOURCE_SCOPE = /^(?:patient|user)\/(\w+|\*)\.(read|write|\*|c?r?u?d?s?)(\?.+)?$/i;
+
+/** Some servers answer with names of their own, from which nothing follows. */
+export const namesResources = (scope: string): boolean => scope.split(' ').some((entry) => RESOURCE_SCOPE.test(entry));
+
+/** `some` is a grant narrowed by search parameters: the server will silently leave the rest out. */
+export function granted(scope: string, { type, action }: Need): 'all' | 'some' | 'none' {
+  let extent: 'some' | 'none' = 'none';
+  for (const entry of scope.split(' ')) {
+    const [, resource, suffix = '', narrowed] = RESOURCE_SCOPE.exec(entry) ?? [];
+    const letters = V1_LETTERS.get(suffix.toLowerCase()) ?? suffix;
+    if ((resource !== type && resource !== '*') || !letters.includes(action)) continue;
+    if (!narrowed) return 'all';
+    extent = 'some';
+  }
+  return extent;
+}

@@ -1,0 +1,95 @@
+import { useState } from 'preact/hooks';
+import type { Assessment } from '../../cards/assessment.js';
+import { listOf } from '../../cards/phrases.js';
+import { INPUTS } from '../../scores/inputs.js';
+import { asProblem, type Problem } from '../problem.js';
+import type { Worksheet } from '../worksheet.js';
+import { Icon } from './icon.js';
+import { Notice, ProblemNotice } from './notice.js';
+
+interface Props {
+  sheet: Worksheet;
+  note: () => string;
+  /** Left out where the EHR does not allow it. */
+  save?: (() => Promise<void>) | undefined;
+}
+
+/** Each outcome belongs to one assessment, and is no longer shown once an entry has changed it. */
+type Outcome = { of: Assessment } & (
+  { kind: 'copied' | 'uncopied' | 'blocked' } | { kind: 'failed'; problem: Problem }
+);
+
+export function Actions({ sheet, note, save }: Props) {
+  const { assessment, given, problems } = sheet;
+  const [last, setOutcome] = useState<Outcome>();
+  const [saved, setSaved] = useState<Assessment>();
+  const [isSaving, setSaving] = useState(false);
+  const outcome = last?.of === assessment ? last : undefined;
+  const faulty = given.filter((id) => problems[id]).map((id) => INPUTS[id].label);
+  const unlessFaulty = (action: () => unknown) => () => {
+    if (faulty.length > 0) setOutcome({ of: assessment, kind: 'blocked' });
+    else action();
+  };
+
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(note());
+      setOutcome({ of: assessment, kind: 'copied' });
+    } catch {
+      // An EHR's frame seldom has the clipboard permission.
+      setOutcome({ of: assessment, kind: 'uncopied' });
+    }
+  }
+
+  async function saveOnce(): Promise<void> {
+    if (!save || isSaving || saved === assessment) return;
+    setSaving(true);
+    setOutcome(undefined);
+    try {
+      await save();
+      setSaved(assessment);
+    } catch (error) {
+      setOutcome({ of: assessment, kind: 'failed', problem: asProblem(error) });
+    }
+    setSaving(false);
+  }
+
+  const isSaved = saved === assessment;
+  return (
+    <>
+      <div class="buttons actions" aria-live="polite">
+        {save && (
+          <button class="button primary" aria-disabled={isSaving || isSaved} onClick={unlessFaulty(saveOnce)}>
+            {isSaved && <Icon name="done" />}
+            {isSaved ? 'Saved to chart' : isSaving ? 'Saving…' : 'Save to chart'}
+          </button>
+        )}
+        <button class="button" onClick={unlessFaulty(copy)}>
+          <Icon name={outcome?.kind === 'copied' ? 'done' : 'copy'} />
+          {outcome?.kind === 'copied' ? 'Copied' : 'Copy note'}
+        </button>
+        <button class="button" onClick={unlessFaulty(() => print())}>
+          <Icon name="print" /> Print
+        </button>
+      </div>
+      {outcome?.kind === 'failed' && <ProblemNotice problem={outcome.problem} />}
+      {outcome?.kind === 'blocked' && (
+        <Notice tone="warning">First correct or undo the entry for {listOf(faulty)}.</Notice>
+      )}
+      {outcome?.kind === 'uncopied' && (
+        <Notice tone="info">
+          This browser would not let the app copy. The note is selected, ready for Ctrl+C.
+          <textarea aria-label="Note text" readOnly rows={5} value={note()} ref={selectAll} />
+          <button class="button quiet" onClick={() => setOutcome(undefined)}>
+            Close
+          </button>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function selectAll(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.select();
+}

@@ -1,0 +1,51 @@
+import { type InputId, INPUTS } from '../../scores/inputs.js';
+import type { Worksheet } from '../worksheet.js';
+import { EntryControl, promptFor } from './entry-controls.js';
+import { groupInputs } from './input-groups.js';
+import { Panel } from './panel.js';
+
+const isHistory = (id: InputId): boolean => ['history', 'complication'].includes(INPUTS[id].kind);
+
+/** Questions that mean nothing for a patient on air. */
+const ON_OXYGEN: readonly InputId[] = ['oxygen-increased', 'desaturated-on-air'];
+
+const COMORBIDITY_GROUPS =
+  'Count: chronic cardiac, respiratory (not asthma), kidney, liver, neurological or connective tissue disease; dementia; diabetes; HIV; cancer; obesity.';
+
+export function CalculatorForm({ sheet }: { sheet: Worksheet }) {
+  const { assessment, entries, given } = sheet;
+  const asked = assessment.panel.inputs.filter(
+    (id) => !ON_OXYGEN.includes(id) || entries['on-oxygen'] === true || given.includes(id),
+  );
+  // While most things could change a band, marking them says nothing.
+  const decisive = assessment.open.length <= 6 ? assessment.open : [];
+  return (
+    <div class="stack">
+      {groupInputs(asked).map(({ title, ids }) => {
+        const rest = ids.filter((id) => INPUTS[id].answers && entries[id] === undefined);
+        const noToRest = ids.every(isHistory) && (
+          <button
+            class="button quiet"
+            aria-disabled={rest.length === 0}
+            onClick={() => sheet.enter(Object.fromEntries(rest.map((id) => [id, false])))}
+          >
+            No to the rest<span class="unseen"> of {title}</span>
+          </button>
+        );
+        return (
+          <Panel key={title} title={title} aside={noToRest}>
+            {ids.map((id) => (
+              <div key={id} class={`field ${given.includes(id) ? '' : 'blank'}`} data-input={id}>
+                <div>
+                  {promptFor(id)} {decisive.includes(id) && <span class="tag info">Could change a band</span>}
+                  {id === 'comorbidities' && <p class="small">{COMORBIDITY_GROUPS}</p>}
+                </div>
+                <EntryControl id={id} sheet={sheet} />
+              </div>
+            ))}
+          </Panel>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import type { Assessment } from '../../cards/assessment.js';
+import { capitalised, rangeText, readingText } from '../../cards/phrases.js';
+import { contributions } from '../../scores/evaluate.js';
+import type { Score } from '../../scores/score.js';
+import type { Term } from '../../scores/terms.js';
+
+function valuesText({ axes }: Term, { situation: { readings } }: Assessment): string {
+  const known = axes.filter(({ input }) => readings[input].basis !== 'unknown');
+  return capitalised(known.map(({ input }) => readingText(input, readings[input])).join(', ')) || 'Not known';
+}
+
+/** A row for each row of the paper's table. The solid bar is certain, and the hatched one possible. */
+export function Contributions({ score, assessment }: { score: Score; assessment: Assessment }) {
+  const rows = contributions(score, assessment.inputs);
+  const floor = Math.min(0, ...rows.map(({ low }) => low));
+  const longest = Math.max(1, ...rows.map(({ high }) => high - floor));
+  const width = (size: number) => ({ width: `${(100 * size) / longest}%` });
+  return (
+    <>
+      <table class="contributions">
+        <thead>
+          <tr>
+            <th scope="col">Input and rule</th>
+            <th scope="col">This patient</th>
+            <th scope="col">{score.unit === 'points' ? 'Points' : 'Adds'}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row.term.label}>
+              <th scope="row">
+                {capitalised(row.term.label)}
+                <p class="small">{row.term.rule}</p>
+              </th>
+              <td>{valuesText(row.term, assessment)}</td>
+              <td>
+                <b>{rangeText(row)}</b>
+                <div class="share" aria-hidden="true">
+                  <div style={width(row.low - floor)} />
+                  <div class="possible" style={width(row.high - row.low)} />
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="small source">
+        {score.unit === 'percent' && 'The terms add up to a figure from which the percentage is worked out. '}
+        {score.url ? (
+          <a href={score.url} target="_blank" rel="noreferrer">
+            {score.citation}
+          </a>
+        ) : (
+          score.citation
+        )}
+      </p>
+    </>
+  );
+}

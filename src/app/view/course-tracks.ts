@@ -1,0 +1,95 @@
+// The shapes of the plot, in a box of WIDTH by HEIGHT that the page stretches.
+import type { Assessment } from '../../cards/assessment.js';
+import { capitalised, numberText, resultText } from '../../cards/phrases.js';
+import { type InputId, INPUTS, isYes } from '../../scores/inputs.js';
+import { hull, type Range } from '../../scores/range.js';
+import type { Score } from '../../scores/score.js';
+import type { Course } from '../course.js';
+import { valueText } from './reading-words.js';
+
+export const WIDTH = 1000;
+export const HEIGHT = 100;
+
+export interface Track {
+  readonly label: string;
+  /** The labels of the axis's bottom and top. */
+  readonly ends: readonly [string, string];
+  /** SVG paths, by the class that styles them. */
+  readonly paths: Readonly<Record<string, string>>;
+  readonly describe: (assessment: Assessment) => string;
+}
+
+/** The least that each axis covers, so that a normal wobble does not look like a plunge. */
+const VITAL_SIGNS: readonly (readonly [InputId, Range])[] = [
+  ['spo2', { low: 85, high: 100 }],
+  ['respiratory-rate', { low: 10, high: 30 }],
+  ['pulse', { low: 60, high: 120 }],
+  ['systolic', { low: 90, high: 160 }],
+  ['temperature', { low: 36, high: 40 }],
+];
+
+const share = (value: number, low: number, high: number): number => Math.min(1, (value - low) / (high - low));
+const round = (value: number): number => Math.round(value * 10) / 10;
+export const across = (time: number, { start, end }: Course): number => round(WIDTH * share(time, start, end));
+const upTo = (axis: Range) => (value: number) => round(HEIGHT - HEIGHT * share(value, axis.low, axis.high));
+
+/** Each moment holds until the next. */
+function stretches(course: Course) {
+  return course.moments.map(({ at, assessment }, index) => ({
+    assessment,
+    from: across(at, course),
+    to: across(course.moments[index + 1]?.at ?? course.end, course),
+  }));
+}
+
+function scoreTrack(course: Course, score: Score, index: number): Track {
+  const axis = score.unit === 'percent' ? { low: 0, high: 100 } : score.scale;
+  const y = upTo(axis);
+  const paths = { threshold: '', range: '', edge: '' };
+  for (const { assessment, from, to } of stretches(course)) {
+    const verdict = assessment?.verdicts[index];
+    if (!verdict || verdict.result.status === 'not-applicable') continue;
+    const [bottom, top] = [y(verdict.result.low), y(verdict.result.high)];
+    paths.range += `M${from} ${top}H${to}V${bottom}H${from}z`;
+    if (verdict.stance !== 'lacking') paths.edge += `M${from} ${top}H${to}M${from} ${bottom}H${to}`;
+  }
+  const high = score.bands.find(({ level }) => level === 'high');
+  if (high) paths.threshold = `M0 ${y(high.from)}H${WIDTH}`;
+  return {
+    label: score.name,
+    ends: [numberText(axis.low), numberText(axis.high)],
+    paths,
+    describe({ verdicts }) {
+      const result = verdicts[index]?.result;
+      return !result || result.status === 'not-applicable' ? 'Does not apply' : resultText(score, result);
+    },
+  };
+}
+
+function vitalTrack(course: Course, id: InputId, least: Range): Track[] {
+  const points = course.measurements.filter(({ quantity, low, high }) => quantity === id && low === high);
+  if (points.length === 0) return [];
+  const axis = points.reduce((seen, { low }) => hull(seen, { low: Math.floor(low), high: Math.ceil(low) }), least);
+  const y = upTo(axis);
+  const places = points.map(({ start, low }) => `${across(start, course)} ${y(low)}`);
+  const onOxygen =
+    id === 'spo2'
+      ? stretches(course).filter(({ assessment }) => assessment && isYes(assessment.inputs, 'on-oxygen'))
+      : [];
+  const paths = {
+    oxygen: onOxygen.map(({ from, to }) => `M${from} 0H${to}V${HEIGHT}H${from}z`).join(''),
+    line: `M${places.join('L')}`,
+    [points.length > 60 ? 'dots fine' : 'dots']: places.map((place) => `M${place}h0`).join(''),
+  };
+  function describe({ situation: { readings }, inputs }: Assessment): string {
+    return valueText(id, readings[id]) + (id === 'spo2' && isYes(inputs, 'on-oxygen') ? ' on oxygen' : '');
+  }
+  return [
+    { label: capitalised(INPUTS[id].label), ends: [numberText(axis.low), numberText(axis.high)], paths, describe },
+  ];
+}
+
+export const tracksOf = (course: Course, scores: readonly Score[]): Track[] => [
+  ...scores.map((score, index) => scoreTrack(course, score, index)),
+  ...VITAL_SIGNS.flatMap(([id, least]) => vitalTrack(course, id, least)),
+];

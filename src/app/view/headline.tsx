@@ -1,0 +1,27 @@
+import type { Assessment } from '../../cards/assessment.js';
+import { cautionsOf } from '../../cards/cautions.js';
+import type { Indicator } from '../../cards/cds-hooks.js';
+import { summaryOf } from '../../cards/summary.js';
+import { Icon } from './icon.js';
+
+const WORDS = { info: 'Information', warning: 'Warning', critical: 'Critical' };
+
+export function IndicatorLabel({ indicator }: { indicator: Indicator }) {
+  return (
+    <p class="indicator">
+      <Icon name={indicator} /> {WORDS[indicator]}
+    </p>
+  );
+}
+
+/** The card's own summary, as it stands with the user's entries. */
+export function Headline({ assessment }: { assessment: Assessment }) {
+  const cautions = cautionsOf(assessment);
+  return (
+    <section class={`headline ${assessment.indicator}`} aria-label="Summary" aria-live="polite" aria-atomic="true">
+      <IndicatorLabel indicator={assessment.indicator} />
+      <p class="summary">{summaryOf(assessment)}</p>
+      {cautions.length > 0 && <p>{cautions.join(' ')}</p>}
+    </section>
+  );
+}

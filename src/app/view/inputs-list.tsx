@@ -1,0 +1,105 @@
+import { useState } from 'preact/hooks';
+import { assumptionsText } from '../../cards/evidence.js';
+import { capitalised } from '../../cards/phrases.js';
+import type { Evidence } from '../../chart/facts.js';
+import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { isGiven } from '../entries.js';
+import type { Worksheet } from '../worksheet.js';
+import { EnteredMark, EntryControl } from './entry-controls.js';
+import { Icon } from './icon.js';
+import { groupInputs } from './input-groups.js';
+import { Panel } from './panel.js';
+import { BASIS_WORDS, convertedText, setAside, valueText, whenText } from './reading-words.js';
+
+interface Props {
+  sheet: Worksheet;
+  /** When the chart was read. */
+  at: number;
+}
+
+const MOST_SOURCES = 3;
+
+function InputRow({ id, sheet, at }: Props & { id: InputId }) {
+  const [isEditing, setEditing] = useState(false);
+  const { label, question } = INPUTS[id];
+  const [reading, charted] = [sheet.assessment.situation.readings[id], sheet.charted.situation.readings[id]];
+  const isEntered = isGiven(sheet.entries[id]);
+  const when = (evidence: Evidence) => whenText(evidence, at, sheet.rules.calendar);
+  const [first] = charted.evidence;
+  const sources = [...new Set(charted.evidence.flatMap(({ source }) => source ?? []))];
+  const isChanged = isEntered || valueText(id, reading) !== valueText(id, charted);
+  const origin = [
+    isChanged && `Chart: ${valueText(id, charted).replace('Not known', 'not known')}`,
+    BASIS_WORDS[charted.basis],
+    first && when(first),
+    ...sources.slice(0, MOST_SOURCES),
+    sources.length > MOST_SOURCES && `and ${sources.length - MOST_SOURCES} more`,
+    charted.basis === 'unknown' && sheet.charted.situation.pending?.has(id) && 'Ordered, and awaiting its result',
+  ];
+  return (
+    <li class="input-row" data-input={id}>
+      <span class="label">{capitalised(label)}</span>
+      <span class={`value ${reading.basis}`}>
+        <b>{valueText(id, reading)}</b> <span class="small">{convertedText(id, reading)}</span>
+      </span>
+      <button
+        class="button quiet"
+        aria-label={`Change ${label}`}
+        aria-expanded={isEditing}
+        onClick={() => setEditing(!isEditing)}
+      >
+        <Icon name={isEditing ? 'close' : 'edit'} />
+      </button>
+      <div class="origin">
+        {origin.some(Boolean) && <p>{origin.filter(Boolean).join(' · ')}</p>}
+        {setAside(charted, when).map((line) => (
+          <p key={line} class="set-aside warning">
+            {line}
+          </p>
+        ))}
+      </div>
+      {isEditing && (
+        <div class="editor">
+          {question && <p>{question}</p>}
+          <EntryControl id={id} sheet={sheet} />
+        </div>
+      )}
+      <EnteredMark id={id} sheet={sheet} />
+    </li>
+  );
+}
+
+export function InputsList({ sheet, at }: Props) {
+  const { panel, situation } = sheet.charted;
+  const rows = (ids: readonly InputId[]) => (
+    <ul>
+      {ids.map((id) => (
+        <InputRow key={id} id={id} sheet={sheet} at={at} />
+      ))}
+    </ul>
+  );
+  const assumed = assumptionsText(sheet.assessment);
+  return (
+    <Panel title="Inputs" class="inputs" aside="Changes here do not alter the record">
+      {groupInputs(panel.inputs).map(({ title, ids }) => {
+        const absent = ids.filter((id) => situation.readings[id].basis === 'none-recorded');
+        const changed = absent.filter((id) => sheet.given.includes(id)).length;
+        return (
+          <div key={title}>
+            <h3 class="group">{title}</h3>
+            {absent.length < ids.length && rows(ids.filter((id) => !absent.includes(id)))}
+            {absent.length > 0 && (
+              <details>
+                <summary>
+                  {absent.length} not coded, so taken as absent{changed > 0 && `; ${changed} entered by hand`}
+                </summary>
+                {rows(absent)}
+              </details>
+            )}
+          </div>
+        );
+      })}
+      {assumed && <p class="small footnote">Assumed: {assumed}.</p>}
+    </Panel>
+  );
+}

@@ -1,0 +1,15 @@
+import type { Json } from '../../chart/json.js';
+import { detailsOf, nameOf } from '../patient-details.js';
+
+export function PatientHeading({ patient, more = [] }: { patient: Json | undefined; more?: readonly string[] }) {
+  return (
+    <div class="patient">
+      <h1>{patient ? nameOf(patient) : 'Patient not identified'}</h1>
+      <p>
+        {[...(patient ? detailsOf(patient) : []), ...more].map((detail) => (
+          <span key={detail}>{detail}</span>
+        ))}
+      </p>
+    </div>
+  );
+}

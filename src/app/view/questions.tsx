@@ -1,0 +1,65 @@
+import { useRef } from 'preact/hooks';
+import { capitalised, listOf } from '../../cards/phrases.js';
+import { consequences } from '../../cards/questions.js';
+import { isLaboratory } from '../../cards/verdict.js';
+import { type InputId, INPUTS } from '../../scores/inputs.js';
+import type { Worksheet } from '../worksheet.js';
+import { AnswerButtons, EnteredMark, NumberField, promptFor } from './entry-controls.js';
+import { Panel } from './panel.js';
+
+function Question({ id, sheet }: { id: InputId; sheet: Worksheet }) {
+  const unanswered = sheet.without(id);
+  const { readings, pending } = unanswered.situation;
+  const moved = unanswered.verdicts.flatMap(({ score, result }) =>
+    !score.advisory && result.status === 'bounded' && !result.outcomeMet && result.decisive?.includes(id)
+      ? score.name
+      : [],
+  );
+  const hints = [
+    readings[id].doubt,
+    pending?.has(id) && 'ordered, and awaiting its result',
+    moved.length > 0 ? `decides ${listOf(moved)}` : 'no longer changes a band',
+  ];
+  return (
+    <div class="question" data-input={id}>
+      <div class="asked">
+        <div>
+          <h3>{promptFor(id)}</h3>
+          <p class="small">{hints.flatMap((hint) => (hint ? `${capitalised(hint)}.` : [])).join(' ')}</p>
+        </div>
+        <EnteredMark id={id} sheet={sheet} />
+      </div>
+      {INPUTS[id].answers ? (
+        <AnswerButtons id={id} sheet={sheet} effects={(answer) => consequences(unanswered, id, answer)} />
+      ) : (
+        <NumberField id={id} sheet={sheet} />
+      )}
+    </div>
+  );
+}
+
+const MOST_TESTS_SHOWN = 3;
+
+export function Questions({ sheet }: { sheet: Worksheet }) {
+  // A question keeps its place once asked, so that nothing moves from under the hand that is answering.
+  const asked = useRef(new Set<InputId>()).current;
+  for (const id of sheet.assessment.open) asked.add(id);
+  if (asked.size === 0) return null;
+
+  // A long list of tests would read as advice to order them.
+  const isFolded = sheet.charted.open.filter(isLaboratory).length > MOST_TESTS_SHOWN;
+  const folded = isFolded ? [...asked].filter(isLaboratory) : [];
+  const rows = (ids: readonly InputId[]) => ids.map((id) => <Question key={id} id={id} sheet={sheet} />);
+  const open = sheet.assessment.open.length;
+  return (
+    <Panel title="To settle the band" class="questions" aside={open === 0 ? 'Nothing left open' : `${open} open`}>
+      {rows([...asked].filter((id) => !folded.includes(id)))}
+      {isFolded && (
+        <details>
+          <summary>Laboratory results, if you have them</summary>
+          {rows(folded)}
+        </details>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,41 @@
+// What is wrong with the record as it was read.
+import { useEffect, useState } from 'preact/hooks';
+import type { Assessment } from '../../cards/assessment.js';
+import { unreadText } from '../../cards/evidence.js';
+import { ageText, listOf } from '../../cards/phrases.js';
+import { instant, MINUTE } from '../../chart/calendar.js';
+import { Notice } from './notice.js';
+
+export function RefusedNotice({ refused }: { refused: readonly string[] }) {
+  if (refused.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      The EHR did not grant full access to {listOf(refused)}. Your IT service desk can add that to the app’s
+      registration.
+    </Notice>
+  );
+}
+
+export function UnreadNotice({ assessment }: { assessment: Assessment }) {
+  const unread = unreadText(assessment);
+  if (!unread) return null;
+  return (
+    <Notice tone="warning">
+      <b>Could not be read:</b> {unread}. What is missing counts as unknown. Read the chart again, or enter it by hand.
+    </Notice>
+  );
+}
+
+const FRESH_MINUTES = 15;
+
+export function AgeNotice({ at, clock }: { at: number; clock: () => number }) {
+  const [now, setNow] = useState(at);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(clock()), MINUTE);
+    return () => clearInterval(timer);
+  }, [clock]);
+  if (now - at < FRESH_MINUTES * MINUTE) return null;
+  return (
+    <Notice tone="info">The chart was read {ageText(instant(at), now)}. Read it again to take in newer results.</Notice>
+  );
+}

@@ -1,0 +1,31 @@
+import { capitalised, resultText } from '../../cards/phrases.js';
+import type { Verdict } from '../../cards/verdict.js';
+import type { Range } from '../../scores/range.js';
+
+interface Props {
+  verdict: Verdict;
+  objection: string | undefined;
+  before: Range | undefined;
+}
+
+/** The verdict holds a percentage only where it may be said. */
+export function ScoreNotes({ verdict: { score, result, stance, observed, localRisk }, objection, before }: Props) {
+  const { calibration, cohort } = score;
+  const risk =
+    calibration && localRisk
+      ? `Local risk of ${calibration.outcome}: ${localRisk} (${calibration.source}, ${calibration.patients} patients)`
+      : observed && `Seen in ${observed} of this band`;
+  const notes = [
+    result.status === 'not-applicable' && capitalised(result.reason),
+    stance === 'outcome-met' && 'Its outcome has already been met',
+    stance === 'withheld' && objection && `Not reassuring with ${objection}`,
+    risk,
+    cohort && `Fitted on ${cohort}`,
+  ];
+  return (
+    <p class="notes small">
+      {notes.flatMap((note) => (note ? `${note}. ` : []))}
+      {before && <span class="was">From the chart alone: {resultText(score, before)}.</span>}
+    </p>
+  );
+}

@@ -1,0 +1,84 @@
+import { useState } from 'preact/hooks';
+import type { Assessment } from '../../cards/assessment.js';
+import { caveatsOf } from '../../cards/cautions.js';
+import { capitalised, resultText } from '../../cards/phrases.js';
+import { lackingText } from '../../cards/summary.js';
+import type { Stance, Verdict } from '../../cards/verdict.js';
+import { Contributions } from './contributions.js';
+import { Panel } from './panel.js';
+import { RangeBar } from './range-bar.js';
+import { ScoreNotes } from './score-notes.js';
+
+const TONES: Partial<Record<Stance, string>> = {
+  low: 'low',
+  intermediate: 'intermediate',
+  high: 'high',
+  'outcome-met': 'high',
+  'could-be-high': 'intermediate open',
+  'not-high': 'open',
+};
+
+const WITHOUT_BAND: Partial<Record<Stance, string>> = {
+  'not-applicable': 'does not apply',
+  'outcome-met': 'outcome already met',
+  withheld: 'not reassuring',
+  lacking: 'too little known',
+};
+
+interface Props {
+  verdict: Verdict;
+  assessment: Assessment;
+  charted: Verdict | undefined;
+}
+
+function ScoreRow({ verdict, assessment, charted }: Props) {
+  const { score, result, stance, band } = verdict;
+  const [isOpen, setOpen] = useState(false);
+  const range = result.status === 'not-applicable' ? undefined : result;
+  const earlier = charted?.result.status === 'not-applicable' ? undefined : charted?.result;
+  const before = range && earlier && (earlier.low !== range.low || earlier.high !== range.high) ? earlier : undefined;
+  const words = band ?? WITHOUT_BAND[stance] ?? (score.advisory ? 'advisory' : undefined);
+  const mayReassure = assessment.objection === undefined && stance !== 'outcome-met' && stance !== 'lacking';
+  return (
+    <article class={`score ${stance === 'lacking' ? 'lacking' : ''}`} data-score={score.id} aria-label={score.name}>
+      <div class="name">
+        <h3>{score.name}</h3>
+        <p class="small">{capitalised(score.outcome)}</p>
+      </div>
+      <div class="result">
+        {range && (
+          <p>
+            <b class="figure">{resultText(score, range)}</b>
+            {score.unit === 'points' && <span class="small"> of {score.scale.high}</span>}
+          </p>
+        )}
+        {words && <span class={`tag ${TONES[stance] ?? ''}`}>{capitalised(words)}</span>}
+      </div>
+      {range && <RangeBar score={score} range={range} before={before} mayReassure={mayReassure} />}
+      <ScoreNotes verdict={verdict} objection={assessment.objection} before={before} />
+      {range && (
+        <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+          <summary>
+            What contributes<span class="unseen"> to {score.name}</span>
+          </summary>
+          {isOpen && <Contributions score={score} assessment={assessment} />}
+        </details>
+      )}
+    </article>
+  );
+}
+
+/** `charted` is the assessment before any entry, where there is a chart to compare with. */
+export function Scores({ assessment, charted }: { assessment: Assessment; charted?: Assessment }) {
+  const { verdicts } = assessment;
+  const lacking = verdicts.filter(({ stance }) => stance === 'lacking');
+  const footnotes = [...(lacking.length > 0 ? [`${lackingText(lacking)}.`] : []), ...caveatsOf(assessment)];
+  return (
+    <Panel title="Scores" class="scores" aside="A range covers every value that the unknown inputs could take">
+      {verdicts.map((verdict, index) => (
+        <ScoreRow key={verdict.score.id} verdict={verdict} assessment={assessment} charted={charted?.verdicts[index]} />
+      ))}
+      {footnotes.length > 0 && <p class="small footnote">{footnotes.join(' ')}</p>}
+    </Panel>
+  );
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { Router } from 'express';
+import type { Json } from '../chart/json.js';
+import { asset, sendPage } from '../server/app-routes-page.js';
+import { DEFAULT_CLIENT_ID } from '../server/app-routes.js';
+import type { Site } from '../site/site.js';
+import { authorizationServer } from './authorization-server.js';
+import type { Ward } from './ehr/requests.js';
+import type { FhirStore } from './fhir-server-store.js';
+import { fhirServer } from './fhir-server.js';
+import { fulfil } from './laboratory.js';
+import { examplePatients } from './patients/index.js';
+
+/** All of the demo's hospital: the EHR's page, its FHIR server and its authorisation server. */
+export function ehrRoutes(baseUrl: string, site: Site, store: FhirStore): Router {
+  const authorization = authorizationServer(baseUrl, {
+    clientId: DEFAULT_CLIENT_ID,
+    redirectUri: `${baseUrl}/app/callback`,
+  });
+
+  function admitPatients(): Ward {
+    const patients = examplePatients(Date.now());
+    store.clear();
+    for (const resource of patients.flatMap(({ resources }) => resources)) store.put(resource);
+    return {
+      // A new user, for whom no card has been dismissed.
+      userId: `Practitioner/synthetic-${randomUUID().slice(0, 8)}`,
+      beds: patients.map(({ id, story }) => ({ id, story, patient: store.read('Patient', id) as unknown as Json })),
+    };
+  }
+  let ward = admitPatients();
+
+  const router = Router();
+  router.get('/', (_request, response) => {
+    const policy = { 'connect-src': ["'self'"], 'frame-src': ["'self'"] };
+    sendPage(response, { title: 'Demo EHR', bundle: 'demo/ehr', settings: { baseUrl }, policy });
+  });
+  for (const name of ['ehr.js', 'ehr.css']) router.get(`/demo/${name}`, asset(name));
+
+  router.get('/demo/ward', (_request, response) => response.json(ward));
+  router.post('/demo/reset', (_request, response) => response.json((ward = admitPatients())));
+  router.post('/demo/patients/:patient/token', ({ params: { patient } }, response) => {
+    response.json(authorization.issueToken({ patient, scope: 'patient/*.read patient/*.write' }));
+  });
+  router.post('/demo/patients/:patient/launch', ({ params: { patient } }, response) => {
+    response.json({ launch: authorization.createLaunch(patient) });
+  });
+  router.post('/demo/orders/:id/result', ({ params: { id } }, response) => {
+    const order = store.read('ServiceRequest', id);
+    const isOpen = order?.resourceType === 'ServiceRequest' && order.status === 'active';
+    if (isOpen) fulfil(order, store, site);
+    response.status(isOpen ? 200 : 404).json({});
+  });
+
+  return router.use(authorization.router).use('/fhir', fhirServer(store, { refuse: authorization.refuse }));
+}

@@ -1,0 +1,17 @@
+import type { Config } from '../site/config.js';
+
+/** The site's way of reading charts and wording cards, without its clients, its servers or its database. */
+export function forSyntheticPatients(site: Config): Config {
+  const { timeZone, assume, referenceLimits, mappings, services, scorecard, calibrations, folder } = site;
+  return {
+    timeZone,
+    assume,
+    referenceLimits,
+    mappings,
+    services,
+    scorecard,
+    calibrations,
+    folder,
+    database: ':memory:',
+  };
+}

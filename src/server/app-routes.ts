@@ -1,0 +1,39 @@
+import { Router } from 'express';
+import type { PageSettings } from '../app/settings.js';
+import { allFhirServers, type Config } from '../site/config.js';
+import type { Site } from '../site/site.js';
+import { asset, sendPage } from './app-routes-page.js';
+
+export const DEFAULT_CLIENT_ID = 'prognosis-cds';
+
+/** The SMART app and the calculator. They run in the browser, so no token or patient passes through here. */
+export function appRoutes(site: Site, config: Config, clock: () => number): Router {
+  const { clientId = DEFAULT_CLIENT_ID, frameAncestors = [], authorizationServers = [] } = config.app ?? {};
+  const fhirServers = allFhirServers(config);
+  const origins = [...new Set([...fhirServers, ...authorizationServers].map((url) => new URL(url).origin))];
+  const router = Router({ strict: true });
+
+  router.get('/app', (_request, response) => response.redirect('app/launch'));
+  router.get('/app/', (_request, response) => response.redirect('launch'));
+  for (const page of ['launch', 'callback', 'calculator'] as const) {
+    const reachable = page === 'calculator' || origins.length === 0 ? ["'none'"] : origins;
+    router.get(`/app/${page}`, (_request, response) => {
+      sendPage(response, {
+        title: site.main.definition.title,
+        bundle: 'app',
+        preload: ['site.js'],
+        settings: { page, now: clock(), clientId, fhirServers, origins } satisfies PageSettings,
+        policy: { 'connect-src': reachable, 'frame-ancestors': ["'self'", ...frameAncestors] },
+      });
+    });
+  }
+
+  // The app follows the first service alone.
+  const description = { ...site.description, services: [site.main.definition] };
+  router.get(
+    '/app/site.js',
+    asset('site.js', () => `export default JSON.parse(${JSON.stringify(JSON.stringify(description))});`),
+  );
+  for (const name of ['app.js', 'app.css']) router.get(`/app/${name}`, asset(name));
+  return router;
+}
