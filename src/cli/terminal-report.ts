@@ -1,4 +1,5 @@
 // What a command that reads many patients says on standard error while it works.
+import { printable } from '../cohort/output/text-table.js';
 import type { InputProblem } from '../cohort/sources/options.js';
 
 /** The command finished, but left out lines, rows or files that it could not read. */
@@ -7,9 +8,6 @@ export const EXIT_INCOMPLETE = 2;
 const SHOWN_OF_A_KIND = 10;
 const REDRAW_MS = 100;
 const BAR_WIDTH = 30;
-
-/** Text from a file must not steer the terminal. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');
 
 export class TerminalReport {
   private readonly counts = new Map<string, number>();
