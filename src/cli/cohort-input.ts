@@ -18,8 +18,8 @@ export interface CohortFlags {
   readonly allProblems?: boolean;
 }
 
-function wholeDays(text: string): number {
-  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError('Give a whole number of days.');
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
   return Number(text);
 }
 
@@ -32,7 +32,7 @@ export function addCohortOptions(command: Command, purpose: 'now' | 'presentatio
   if (purpose === 'outcomes') {
     command.addOption(asOf.choices(['presentation']).default('presentation').hideHelp());
     const help = 'count outcomes in FHIR records up to this many days after presentation';
-    command.option('--follow-up <days>', help, wholeDays, DEFAULT_FOLLOW_UP_DAYS);
+    command.option('--follow-up <days>', help, wholeNumber, DEFAULT_FOLLOW_UP_DAYS);
   } else {
     command.addOption(asOf.default(purpose));
   }

@@ -1,0 +1,31 @@
+import type { Span } from '../../chart/calendar.js';
+import type { Chart } from '../../chart/chart.js';
+import type { Fact } from '../../chart/facts.js';
+import { readChart } from '../../chart/read-chart.js';
+import type { Readings } from '../../chart/reading.js';
+import type { ChartRules } from '../../chart/rules.js';
+import { latest } from '../../chart/view.js';
+
+const hospitalVisit = (fact: Fact): Span[] =>
+  fact.kind === 'encounter' && fact.setting !== 'other' && !fact.intensive && fact.began ? [fact.began] : [];
+
+const measured = (fact: Fact): Span[] => (fact.kind === 'measurement' && !Number.isNaN(fact.start) ? [fact] : []);
+
+/** The chart as if COVID-19 had been diagnosed at the last hospital visit, or else at the last measurement. */
+export function readAsIfCovid(chart: Chart, rules: ChartRules): Readings | undefined {
+  const onset = latest(chart.facts.flatMap(hospitalVisit))[0] ?? latest(chart.facts.flatMap(measured))[0];
+  if (!onset) return undefined;
+  const diagnosis: Fact = {
+    kind: 'condition',
+    concept: 'covid-19',
+    certainty: 'confirmed',
+    onset,
+    resolved: false,
+    source: undefined,
+    recorded: undefined,
+    encounter: undefined,
+    abated: undefined,
+  };
+  const reading = readChart({ ...chart, facts: [...chart.facts, diagnosis] }, 'presentation', rules);
+  return reading.status === 'eligible' ? reading.readings : undefined;
+}
