@@ -1,0 +1,80 @@
+import { writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import type { FittingPopulation } from '../../cohort/validation/recalibrate.js';
+import { checkCalibration, modelsOf, scorecardDigest } from '../../site/models.js';
+import {
+  addStudyOptions,
+  asJson,
+  cardWords,
+  checkOutput,
+  openStudy,
+  scoreCalled,
+  type StudyFlags,
+} from '../study-input.js';
+
+interface Flags extends StudyFlags {
+  readonly score: string;
+  readonly output: string;
+  readonly source: string;
+  readonly population: FittingPopulation;
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  checkOutput(flags.output, paths, flags);
+  const { site, gatherMarks } = await openStudy(paths, flags);
+  const score = scoreCalled(site, flags.score);
+  if (score.earlyWarning) throw new Error(`${score.name} describes the patient now, so cards give no risk for it.`);
+  const { scorecard } = modelsOf(site.description, score.id);
+  const study = await gatherMarks([score]);
+  const { recalibrate } = await import('../../cohort/validation/recalibrate.js');
+  const result = recalibrate({ score, fingerprints: scorecard?.fingerprints ?? [] }, study, flags.population);
+
+  const file = {
+    format: 'prognosis-cds-calibration',
+    version: 1,
+    score: score.id,
+    intercept: result.line.intercept.estimate,
+    slope: result.line.slope.estimate,
+    outcome: study.outcome.description,
+    source: flags.source,
+    patients: result.n,
+    events: result.events,
+    population: flags.population,
+    scorecard: scorecard && scorecardDigest(scorecard),
+    brierBefore: result.brierBefore,
+    crossValidated: result.crossValidated,
+    caveats: result.caveats,
+    fingerprints: study.containedIn,
+  };
+  const calibration = checkCalibration(file, flags.output);
+  writeFileSync(flags.output, asJson(file));
+  const { recalibrationText } = await import('../../cohort/report/model-text.js');
+  process.stdout.write(
+    flags.format === 'json' ? asJson(file) : recalibrationText({ ...score, calibration }, study, result),
+  );
+  console.error(`Wrote ${flags.output}. To show it on cards, list it under "calibrations" in the configuration.`);
+}
+
+export default function recalibrateCommand(command: Command): void {
+  const population = new Option(
+    '--population <name>',
+    'fit on complete scores, or on everyone at the low end of their range',
+  );
+  addStudyOptions(command)
+    .summary('fit a score to the risk in your own patients')
+    .description(
+      'Fits logit(risk) = intercept + slope × score, checks it by cross-validation, and writes a file from which cards give the local risk.',
+    )
+    .requiredOption('--score <id>', 'the score to recalibrate')
+    .requiredOption('--output <file>', 'the calibration file to write')
+    .option('--source <words>', 'whose patients these are, as cards will say it', cardWords(120), 'this site')
+    .addOption(population.choices(['complete', 'asCharted']).default('complete'))
+    .addHelpText(
+      'after',
+      `
+Example:
+  prognosis-cds recalibrate export/ --outcome critical-illness --score caps-d \\
+    --source "our admissions, 2024" --output caps-d.calibration.json`,
+    )
+    .action(run);
+}

@@ -1,0 +1,61 @@
+import type { ComponentChildren } from 'preact';
+import { FEW_EVENTS_NOTE, type Table } from './tables.js';
+
+/** `drawings` adds a last column: its heading, then one for each row. */
+export function TableView({ table, drawings }: { table: Table; drawings?: readonly ComponentChildren[] }) {
+  const { title, head, labels, rows } = table;
+  if (rows.length === 0) return null;
+  const kind = (column: number) => (column < labels ? 'label' : undefined);
+  return (
+    <div class="scroll" tabIndex={0}>
+      <table>
+        <caption>{title}</caption>
+        <thead>
+          <tr>
+            {head.map((cell, column) => (
+              <th scope="col" class={kind(column)}>
+                {cell}
+              </th>
+            ))}
+            {drawings && <td class="drawing">{drawings[0]}</td>}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr class={row[0] ? 'first' : undefined}>
+              {row.map((cell, column) => (
+                <td class={kind(column)}>{cell}</td>
+              ))}
+              {drawings && <td class="drawing">{drawings[index + 1]}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.flat().some((cell) => cell.includes('†')) && <p class="soft">{FEW_EVENTS_NOTE}</p>}
+    </div>
+  );
+}
+
+export function Caveats({ notes }: { notes: readonly string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="caveats">
+      {notes.map((note) => (
+        <li>{note}</li>
+      ))}
+    </ul>
+  );
+}
+
+export type Definition = readonly [term: ComponentChildren, meaning: ComponentChildren];
+
+export const Terms = ({ items }: { items: readonly Definition[] }) => (
+  <dl class="terms">
+    {items.map(([term, meaning]) => (
+      <>
+        <dt>{term}</dt>
+        <dd>{meaning}</dd>
+      </>
+    ))}
+  </dl>
+);

@@ -1,0 +1,71 @@
+// The series differ in dash as well as colour, so that they survive a monochrome printer.
+export const STYLES = `
+:root { --ink: #18222e; --soft: #55626f; --rule: #dde3e9; --wash: #f4f7f9; --accent: #0b5c8a; }
+* { box-sizing: border-box; }
+body { margin: 0; background: #e9eef2; color: var(--ink); font: 15px/1.5 Inter, system-ui, sans-serif; }
+main { max-width: 1040px; margin: 32px auto; padding: 48px 56px; background: #fff; border-top: 6px solid var(--accent); }
+h1 { margin: 4px 0 6px; font-size: 30px; line-height: 1.2; letter-spacing: -0.02em; }
+h2 { margin: 0 0 4px; font-size: 21px; letter-spacing: -0.01em; }
+h1, p, li, dd { overflow-wrap: anywhere; }
+section { margin-top: 40px; padding-top: 28px; border-top: 1px solid var(--rule); }
+p { margin: 6px 0; }
+a { color: var(--accent); }
+.eyebrow { margin: 0; color: var(--accent); font-size: 12px; font-weight: 600; letter-spacing: 0.08em; text-transform: uppercase; }
+.soft { color: var(--soft); font-size: 13px; }
+.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: 12px; margin: 24px 0 12px; }
+.tiles div { padding: 12px 16px; background: var(--wash); border-radius: 8px; }
+.tiles dt { color: var(--soft); font-size: 13px; }
+.tiles dd { margin: 0; font-size: 26px; font-weight: 600; letter-spacing: -0.02em; }
+.terms { display: grid; grid-template-columns: 150px 1fr; gap: 10px 20px; margin: 18px 0 0; font-size: 14px; }
+.terms dt { font-weight: 600; }
+.terms dd { margin: 0; }
+.caveats { margin: 14px 0; padding: 10px 16px 10px 32px; background: #fff8e8; border-left: 3px solid #c98a00; font-size: 13.5px; }
+.caveats li + li { margin-top: 3px; }
+.scroll { margin-top: 20px; overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
+caption { padding-bottom: 4px; font-size: 14px; font-weight: 600; text-align: left; }
+th, td { padding: 4px 0 4px 14px; text-align: right; white-space: nowrap; }
+th { color: var(--soft); font-size: 12px; font-weight: 500; border-bottom: 1px solid var(--soft); }
+th:first-child, td:first-child { padding-left: 0; }
+td:first-child { font-weight: 500; }
+.label { text-align: left; }
+tbody tr.first:not(:first-child) td { border-top: 1px solid var(--rule); }
+tbody tr:last-child td { border-bottom: 1px solid var(--rule); }
+.drawing { width: 240px; padding-block: 0; }
+.forest { display: block; margin-left: auto; }
+.plots { display: grid; grid-template-columns: repeat(3, 1fr); gap: 18px; margin-top: 20px; }
+figure { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 6px; margin: 0; }
+figcaption { color: var(--soft); font-size: 12px; }
+figcaption strong { display: block; color: var(--ink); font-size: 14px; font-weight: 600; }
+.legend { display: flex; flex-wrap: wrap; gap: 4px 22px; justify-content: center; margin: 6px 0 0; padding: 0; list-style: none; font-size: 12px; }
+.legend svg { margin-right: 6px; }
+svg text { fill: var(--soft); font-size: 10px; font-weight: 400; }
+svg text.axis { fill: var(--ink); font-size: 11px; }
+svg circle { fill: currentColor; stroke: #fff; }
+.grid { fill: none; stroke: #e7ecf0; }
+.reference { fill: none; stroke: #8793a0; }
+.series { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; stroke-dasharray: var(--dash, none); }
+.thin { stroke-width: 1.25; }
+.whisker { fill: none; stroke: currentColor; stroke-width: 1.25; }
+.complete { color: #0b6aa2; }
+.asCharted { color: #d2620f; --dash: 6 3; }
+.estimate { color: #12866b; --dash: 9 3 2 3; }
+.recalibrated { color: #7a4aa8; --dash: 2 2.5; }
+.faint { opacity: 0.4; }
+details { margin-top: 8px; }
+summary { color: var(--accent); font-size: 13px; cursor: pointer; }
+@media screen and (max-width: 760px) {
+  main { margin: 0; padding: 24px 16px; }
+  .tiles { grid-template-columns: 1fr 1fr; }
+  .plots, .terms { grid-template-columns: 1fr; }
+}
+@page { margin: 14mm; @bottom-right { content: counter(page) ' of ' counter(pages); font: 8pt sans-serif; } }
+@media print {
+  body { background: none; zoom: 0.72; print-color-adjust: exact; }
+  main { max-width: none; margin: 0; padding: 24px 0 0; }
+  .score { margin: 0; padding: 0; border: 0; break-before: page; }
+  .scroll, .plots, .caveats, .method { break-inside: avoid; }
+  .scroll { overflow: visible; }
+  details:not([open]) { display: none; }
+}
+`;

@@ -1,0 +1,79 @@
+// What a reader must know before trusting one score's figures.
+import { INPUTS } from '../../scores/inputs.js';
+import type { Counts } from '../statistics/tally.js';
+import { ENOUGH_EVENTS, hasTooFewEvents } from './evidence.js';
+import { count, listed, patients, percent } from './figures.js';
+import type { Outcome } from './outcome.js';
+import type { ScoreFigures } from './validate.js';
+
+export function fewEvents(who: string, counts: Counts): string[] {
+  if (!hasTooFewEvents(counts)) return [];
+  return [
+    `Too few events to conclude anything from ${who}: ${count(counts.events)} had the outcome and ` +
+      `${count(counts.n - counts.events)} did not. It takes about ${ENOUGH_EVENTS} of each.`,
+  ];
+}
+
+/** Tests are ordered for the sick, so the patients with every input can be quite unlike the rest. */
+export function selection(complete: Counts, everyone: Counts): string[] {
+  const rest = { n: everyone.n - complete.n, events: everyone.events - complete.events };
+  if (complete.n === 0 || rest.n < 0.1 * everyone.n) return [];
+  return [
+    `The score is complete for only ${percent(complete.n / everyone.n, 0)} of patients, who may be unlike the rest: ` +
+      `${percent(complete.events / complete.n)} of them had the outcome, against ${percent(rest.events / rest.n)}.`,
+  ];
+}
+
+function fitting({ fittedOnThesePatients, risk }: ScoreFigures): string[] {
+  if (fittedOnThesePatients) {
+    return [
+      'This cohort includes the patients that the model was fitted on, so its figures flatter it. Judge it on others.',
+    ];
+  }
+  if (!risk?.cohort) return [];
+  const model =
+    risk.source === 'local' ? 'The local risk was fitted on' : 'This is not the published table. It was fitted on';
+  return [`${model} ${risk.cohort}; the figures are fair only if these are other patients.`];
+}
+
+function otherOutcome({ risk }: ScoreFigures, { description }: Outcome): string[] {
+  if (!risk) return ['There is no published risk for these bands, so there is no calibration to judge.'];
+  if (risk.sameOutcome) return [];
+  const consequence = 'the Brier score, calibration and decision curve do not show whether that risk is right';
+  return risk.sameOutcome === false
+    ? [`The ${risk.source} risk is of ${risk.outcome}, not of ${description}, so ${consequence}.`]
+    : [`The ${risk.source} risk is of ${risk.outcome}. Unless “${description}” means the same, ${consequence}.`];
+}
+
+function whoCounts({ notApplicable, outcomeAlreadyMet, sameOutcome, outcome }: ScoreFigures): string[] {
+  const notes = [];
+  if (notApplicable > 0)
+    notes.push(`Left out: ${patients(notApplicable)} too ill at presentation for the score to apply.`);
+  if (outcomeAlreadyMet === 0) return notes;
+  const met = `${patients(outcomeAlreadyMet)} who had already met the score’s own outcome (${outcome}) at presentation`;
+  const warning = sameOutcome === null ? ' If that is this cohort’s outcome, they flatter every score.' : '';
+  return [...notes, `Included: ${met}.${warning}`];
+}
+
+function neverKnown({ missingInputs, asCharted }: ScoreFigures): string[] {
+  const labels = missingInputs
+    .filter((entry) => entry.patients === asCharted.n)
+    .map(({ input }) => INPUTS[input].label);
+  if (labels.length === 0) return [];
+  return [`No patient has an exact value for ${listed(labels)}, so these figures are for only part of the score.`];
+}
+
+export function caveatsOf(figures: ScoreFigures, outcome: Outcome): string[] {
+  const { complete, asCharted } = figures;
+  const completeAlone = !asCharted.tooFewEvents && complete.n > 0;
+  return [
+    ...(completeAlone
+      ? fewEvents('the patients with a complete score', complete)
+      : fewEvents('these patients', asCharted)),
+    ...fitting(figures),
+    ...neverKnown(figures),
+    ...selection(complete, asCharted),
+    ...otherOutcome(figures, outcome),
+    ...whoCounts(figures),
+  ];
+}

@@ -1,0 +1,11 @@
+import { type Counts, rarerOutcome } from '../statistics/tally.js';
+
+/** With fewer patients than this in either outcome group, figures are given but support no decision. */
+export const ENOUGH_EVENTS = 100;
+
+/** With fewer than this, nothing is plotted or fitted: ten events for each of a line's two coefficients. */
+export const LEAST_EVENTS = 20;
+
+export const hasTooFewEvents = (counts: Counts): boolean => rarerOutcome(counts) < ENOUGH_EVENTS;
+
+export const canBeModelled = (counts: Counts): boolean => rarerOutcome(counts) >= LEAST_EVENTS;

@@ -1,0 +1,131 @@
+import { localRiskAt } from '../../scores/evaluate.js';
+import type { Band, Score } from '../../scores/score.js';
+import { auroc } from '../statistics/auroc.js';
+import { brier, type CalibrationFigures, calibrationFigures, meanValue } from '../statistics/calibration.js';
+import { crossValidatedRisks } from '../statistics/cross-validation.js';
+import {
+  type CutOff,
+  cutOffTable,
+  decisionCurve,
+  type NetBenefit,
+  rocCurve,
+  type RocPoint,
+  youdenOptimum,
+} from '../statistics/cut-offs.js';
+import { type Interval, proportion } from '../statistics/intervals.js';
+import { logit } from '../statistics/regression.js';
+import { type Case, countEvents, type Counts, type Level, tally } from '../statistics/tally.js';
+import { canBeModelled, hasTooFewEvents } from './evidence.js';
+import { type Mark, SUBGROUPS } from './scored-patient.js';
+
+// Risks are fractions throughout. A cut-off is in the score's own unit.
+
+export interface BandFigures extends Counts {
+  readonly id: string;
+  readonly observed: Interval | null;
+  /** The paper's risk for the band, or the mean that its formula gives these patients. */
+  readonly published: number | null;
+}
+
+export interface Discrimination extends Counts {
+  readonly tooFewEvents: boolean;
+  readonly auroc: Interval | null;
+}
+
+export interface SubgroupFigures extends Discrimination {
+  readonly id: string;
+  readonly label: string;
+  readonly meanPredicted: number | null;
+}
+
+export interface Population extends Discrimination {
+  /** Brier score, calibration and decision curve are of the site's risk if it has one, else of the published risk. */
+  readonly brier: number | null;
+  /** The Brier score of giving everyone the cohort's event rate, which a useful risk must be under. */
+  readonly brierOfEventRate: number | null;
+  readonly calibration: CalibrationFigures | null;
+  readonly decisionCurve: readonly NetBenefit[];
+  /** What `recalibrate` could reach on these patients, by cross-validation. */
+  readonly recalibrated: { readonly brier: number; readonly decisionCurve: readonly NetBenefit[] } | null;
+  readonly bands: readonly BandFigures[];
+  readonly cutOffs: readonly CutOff[];
+  readonly youden: CutOff | null;
+  readonly roc: readonly RocPoint[];
+  readonly subgroups: readonly SubgroupFigures[];
+}
+
+const RISK_THRESHOLDS = Array.from({ length: 50 }, (_, index) => (index + 1) / 100);
+const PERCENT_CUT_OFFS = [2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80];
+
+// The logit of 0 or 1 is infinite, and a steep scale can round to either.
+const fraction = (percent: number): number => Math.min(Math.max(percent / 100, 1e-12), 1 - 1e-12);
+
+/** What a calibration is linear in: the points, or the logit of a percentage. */
+export const predictors = (score: Score, marks: readonly Mark[]): readonly Case[] =>
+  score.unit === 'points' ? marks : marks.map(({ value, event }) => ({ value: logit(fraction(value)), event }));
+
+/** Empty when there is no risk to give: the paper has none, or the site has moved the bands that it was for. */
+export function publishedRisks(score: Score, marks: readonly Mark[]): Level[] {
+  if (score.unit === 'percent') return tally(marks.map(({ value, event }) => ({ value: fraction(value), event })));
+  if (marks.some(({ band }) => band?.observed === undefined)) return [];
+  return tally(marks.map(({ band, event }) => ({ value: fraction(band?.observed ?? NaN), event })));
+}
+
+function shownRisks(score: Score, marks: readonly Mark[]): Level[] {
+  if (!score.calibration) return publishedRisks(score, marks);
+  return tally(marks.map(({ value, event }) => ({ value: fraction(localRiskAt(score, value) ?? NaN), event })));
+}
+
+const meanRisk = (risks: readonly Level[]): number | null => (risks.length > 0 ? meanValue(risks) : null);
+
+export function bandFigures(score: Score, band: Band, marks: readonly Mark[]): BandFigures {
+  const inBand = marks.filter((mark) => mark.band === band);
+  const { n, events } = countEvents(inBand);
+  const published = band.observed === undefined ? meanRisk(publishedRisks(score, inBand)) : band.observed / 100;
+  return { id: band.id, n, events, observed: proportion(events, n), published };
+}
+
+function discrimination(marks: readonly Mark[], levels = tally(marks)): Discrimination {
+  const counts = countEvents(marks);
+  return { ...counts, tooFewEvents: hasTooFewEvents(counts), auroc: auroc(levels) };
+}
+
+function recalibrated(score: Score, marks: readonly Mark[]): Population['recalibrated'] {
+  const cases = canBeModelled(countEvents(marks)) && crossValidatedRisks(predictors(score, marks));
+  if (!cases) return null;
+  const risks = tally(cases);
+  return { brier: brier(risks), decisionCurve: decisionCurve(risks, RISK_THRESHOLDS) };
+}
+
+function cutOffValues(score: Score, levels: readonly Level[]): number[] {
+  if (levels.length === 0) return [];
+  const usual = score.unit === 'points' ? levels.slice(1).map(({ value }) => value) : PERCENT_CUT_OFFS;
+  return [...new Set([...usual, ...score.bands.slice(1).map(({ from }) => from)])].sort((a, b) => a - b);
+}
+
+/** Everything that the papers report, for one score in one set of patients, who must be in shuffled order. */
+export function describePopulation(score: Score, marks: readonly Mark[]): Population {
+  const levels = tally(marks);
+  const overall = discrimination(marks, levels);
+  const rate = overall.events / overall.n;
+  const risks = shownRisks(score, marks);
+  const hasRisk = risks.length > 0;
+  const optimum = youdenOptimum(levels);
+  return {
+    ...overall,
+    brier: hasRisk ? brier(risks) : null,
+    brierOfEventRate: overall.n > 0 ? rate * (1 - rate) : null,
+    calibration: hasRisk ? calibrationFigures(risks) : null,
+    decisionCurve: hasRisk ? decisionCurve(risks, RISK_THRESHOLDS) : [],
+    recalibrated: recalibrated(score, marks),
+    bands: score.bands.map((band) => bandFigures(score, band, marks)),
+    cutOffs: cutOffTable(levels, cutOffValues(score, levels)),
+    youden: cutOffTable(levels, optimum === undefined ? [] : [optimum])[0] ?? null,
+    roc: rocCurve(levels),
+    subgroups: SUBGROUPS.map((subgroup) => {
+      const members = marks.filter(({ subgroups }) => subgroups.includes(subgroup));
+      const { id, label } = subgroup;
+      return { id, label, ...discrimination(members), meanPredicted: meanRisk(shownRisks(score, members)) };
+    }),
+  };
+}

@@ -1,0 +1,99 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Validation } from '../../src/cohort/validation/validate.js';
+import { runCli, scratchFolder } from '../support/cli.js';
+import { wellChart } from '../support/resources.js';
+import { TestService } from '../support/service.js';
+
+const HEADER = 'id,half,age,spo2,on-oxygen,CRP [mg/L],urea-nitrogen [mg/dL],d-dimer [ng/mL FEU],died';
+
+/** In each half, 400 synthetic patients with 7 CAPS-D points and a 2% risk, and 400 with 17 points and 25%. */
+const ROWS = ['training', 'test'].flatMap((half) =>
+  Array.from({ length: 800 }, (_, i) => {
+    const [inputs, died] = i < 400 ? ['45,98,no,10', i < 8] : ['85,98,no,150', i < 500];
+    return `${half}${i},${half},${inputs},12,200,${died ? 'yes' : 'no'}`;
+  }),
+);
+
+function inFolder(rows = ROWS, files = {}) {
+  const cwd = scratchFolder({ 'cohort.csv': [HEADER, ...rows].join('\n'), ...files });
+  const run = (command: string, options: string) =>
+    runCli([command, 'cohort.csv', ...`--outcome died ${options}`.trim().split(' ')], { cwd });
+  const validate = async (options: string) =>
+    JSON.parse((await run('validate', `${options} --format json`)).stdout) as Validation;
+  return { cwd, run, validate };
+}
+
+test('validate prints every score as JSON, and writes a report with no patient in it', async () => {
+  const { cwd, validate } = inFolder();
+  const { scores } = await validate('--report report.html');
+  expect(scores.map(({ id }) => id)).toEqual(['priority', 'caps-d', 'rcos', 'pandemyc', '4c', 'news2']);
+  // Of 216 × 1,384 pairs, 200 × 784 are ranked correctly, and 200 × 600 + 16 × 784 are tied.
+  const auroc = { estimate: expect.closeTo((200 * 784 + (200 * 600 + 16 * 784) / 2) / (216 * 1384), 9) as number };
+  expect(scores[1]).toMatchObject({ complete: { n: 1600, events: 216, auroc }, asCharted: { n: 1600, auroc } });
+  const page = readFileSync(join(cwd, 'report.html'), 'utf8');
+  expect(page).toContain('Decision curve');
+  expect(page).not.toContain('training1');
+});
+
+test('a calibration from one half improves the other, is known on its own half, and reaches the card', async () => {
+  const { cwd, run, validate } = inFolder(ROWS, { 'site.json': { calibrations: ['local.json'] } });
+  const { stdout } = await run(
+    'recalibrate',
+    '--score caps-d --where half=training --source Ward-9 --output local.json',
+  );
+  expect(stdout).toContain('10-fold cross-validation');
+
+  const [before, after, ownHalf] = await Promise.all([
+    validate('--score caps-d --where half=test'),
+    validate('--score caps-d --where half=test --config site.json'),
+    validate('--score caps-d --where half=training --config site.json'),
+  ]);
+  const calibrated = (0.02 * 0.98 + 0.25 * 0.75) / 2;
+  expect(before.scores[0]?.complete.brier).toBeCloseTo(calibrated + (0.04 ** 2 + 0.12 ** 2) / 2, 9);
+  expect(after.scores[0]?.complete.brier).toBeCloseTo(calibrated, 9);
+  expect(ownHalf.scores[0]?.fittedOnThesePatients).toBe(true);
+
+  await using service = await new TestService().start({ folder: cwd, calibrations: ['local.json'] });
+  const { text } = await service.open(wellChart({ age: 85, crp: 150 }), 'caps-d');
+  expect(text).toMatch(/Local risk of death: 25%.*Ward-9/);
+});
+
+test('fit writes a scorecard that the other commands load, and knows its own patients', async () => {
+  const { run, validate } = inFolder(ROWS, { 'site.json': { scorecard: 'ours.json' } });
+  const { stdout } = await run('fit', '--split half --inputs age,sodium --source Ward-9 --output ours.json');
+  expect(stdout).toMatch(/test +800 +108/);
+  expect(stdout).toContain('Left out sodium: no patient has it.');
+  const { scores } = await validate('--score pandemyc --config site.json');
+  expect(scores).toMatchObject([{ risk: { source: 'refit', cohort: 'Ward-9' }, fittedOnThesePatients: true }]);
+});
+
+test('an outcome that is neither yes nor no is reported and counted, never taken for no', async () => {
+  const rows = [...ROWS, ...['transferred', '', 'NA'].map((cell, i) => `x${i},test,45,98,no,10,12,200,${cell}`)];
+  const { code, stdout, stderr } = await inFolder(rows).run('validate', '--score caps-d');
+  expect(stdout).toContain('Left out: 3 with no known outcome.');
+  expect(stderr).toContain('Patient 1601 of the input: "died" is not yes or no');
+  expect(code).toBe(2);
+});
+
+test.each([
+  ['validate', '--score capsd', 'There is no score "capsd"'],
+  ['validate', '--outcome icu', 'icu'],
+  ['validate', '--where half=third', '1,600 did not match --where'],
+  ['validate', '--report cohort.csv', 'is one of the inputs'],
+  ['validate', '--report nowhere/out.json', 'its folder is missing'],
+  ['recalibrate', '--score rcos --output out.json', 'The score is incomplete for 1,600'],
+  ['recalibrate', '--score news2 --output out.json', 'cards give no risk for it'],
+  ['fit', '--inputs ldh --output out.json', '"ldh" is not one of'],
+  ['fit', '--split id --output out.json', 'must be one of: training'],
+])('%s %s is refused, and writes nothing', async (command, options, message) => {
+  const { cwd, run } = inFolder();
+  expect(await run(command, options)).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(message) as string,
+  });
+  expect(existsSync(join(cwd, 'out.json'))).toBe(false);
+  expect(readFileSync(join(cwd, 'cohort.csv'), 'utf8')).toContain(HEADER);
+});
