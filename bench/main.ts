@@ -1,0 +1,24 @@
+// npm run bench [section...]. Every figure is a ratio to a floor that is timed in the same run.
+import { cpus } from 'node:os';
+import { fhirCost } from './fhir-cost.js';
+import { hook, hookWithTokens } from './hook.js';
+import type { Row } from './measure.js';
+import { soak } from './soak.js';
+import { startUp } from './start-up.js';
+
+const SECTIONS: Record<string, () => Promise<Row[]>> = {
+  hook,
+  tokens: hookWithTokens,
+  fhir: fhirCost,
+  start: startUp,
+  soak,
+};
+
+const asked = process.argv.slice(2);
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}\n`);
+for (const name of asked.length > 0 ? asked : Object.keys(SECTIONS).filter((section) => section !== 'soak')) {
+  const section = SECTIONS[name];
+  if (!section) throw new Error(`There is no section "${name}". There are: ${Object.keys(SECTIONS).join(', ')}.`);
+  for (const { name, ratio, detail } of await section())
+    console.log(`${ratio.toFixed(2).padStart(6)}  ${name}: ${detail}`);
+}

@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { templates } from './hook.js';
+import { alternate, milliseconds, type Row } from './measure.js';
+import { covidRecords, requestOfSize, tenDayInpatient } from './records.js';
+import { callHook, serve } from './servers.js';
+
+export async function startUp(): Promise<Row[]> {
+  const body = requestOfSize(covidRecords()[0] ?? tenDayInpatient(), templates, 300);
+  async function toFirstCard(): Promise<number> {
+    const started = performance.now();
+    await using service = await serve();
+    await callHook(service.url, body, 1);
+    return performance.now() - started;
+  }
+  const { floor, ours, ratio } = await alternate(
+    7,
+    () => milliseconds(() => promisify(execFile)(process.execPath, ['-e', ''])),
+    toFirstCard,
+  );
+  return [{ name: 'start to first card', ratio, detail: `${Math.round(ours - floor)} ms more than node -e ''` }];
+}
