@@ -1,5 +1,5 @@
 // The hook's throughput as a share of its floor's, over ten connections.
-import autocannon from 'autocannon';
+import { Pool } from 'undici';
 import { prefetchOf } from '../src/fhir/queries.js';
 import { loadSite } from '../src/site/load.js';
 import { openCluster } from '../test/postgres/cluster.js';
@@ -15,28 +15,34 @@ const CONNECTIONS = 10;
 
 export const templates = prefetchOf((await loadSite()).main.queries);
 
-/** Requests a second. Each connection goes round the bodies; with tokens, each request takes a new one. */
+/** Requests a second, going round the bodies until the time, or the supply of single-use tokens, runs out. */
 export async function throughput(
   url: string,
   bodies: readonly string[],
   seconds: number,
   tokens?: string[],
 ): Promise<number> {
-  const setupRequest = (request: autocannon.Request): autocannon.Request => ({
-    ...request,
-    headers: { ...request.headers, authorization: `Bearer ${tokens?.pop() ?? ''}` },
-  });
-  const result = await autocannon({
-    url: url + HOOK_PATH,
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    connections: CONNECTIONS,
-    duration: seconds,
-    sampleInt: 100,
-    requests: bodies.map((body) => ({ body: Buffer.from(body), ...(tokens && { setupRequest }) })),
-  });
-  if (result.errors + result.non2xx > 0) throw new Error(`${result.errors} errors and ${result.non2xx} refusals.`);
-  return result['2xx'] / result.duration;
+  const pool = new Pool(url, { connections: CONNECTIONS });
+  const buffers = bodies.map((body) => Buffer.from(body));
+  const started = performance.now();
+  let sent = 0;
+  async function keepCalling(): Promise<void> {
+    while (performance.now() - started < seconds * 1000 && tokens?.length !== 0) {
+      const headers = { 'content-type': 'application/json', authorization: tokens && `Bearer ${tokens.pop() ?? ''}` };
+      const { statusCode, body } = await pool.request({
+        path: HOOK_PATH,
+        method: 'POST',
+        headers,
+        body: buffers[sent++ % buffers.length],
+      });
+      await body.dump();
+      if (statusCode !== 200) throw new Error(`A call was answered with ${statusCode}.`);
+    }
+  }
+  await Promise.all(Array.from({ length: CONNECTIONS }, keepCalling));
+  const elapsed = performance.now() - started;
+  await pool.close();
+  return (1000 * sent) / elapsed;
 }
 
 function row(

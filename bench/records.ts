@@ -35,7 +35,8 @@ function timeOf(resource: FhirResource): number {
 /** The record as it stood some hours into the illness, moved so that this is now. */
 function synthea(path: string, hours: number): PatientRecord[] {
   const json = readFileSync(path, 'utf8').replace(/"urn:uuid:/g, '"Patient/');
-  const all = (text: string) => (JSON.parse(text) as Bundle).entry?.flatMap(({ resource }) => resource ?? []) ?? [];
+  const all = (text: string) =>
+    (JSON.parse(text) as Bundle<FhirResource>).entry?.flatMap(({ resource }) => resource ?? []) ?? [];
   const onset = Math.min(
     ...all(json)
       .filter((resource) => JSON.stringify(resource).includes('"840539006"') && resource.resourceType === 'Condition')
@@ -105,7 +106,9 @@ export function requestOfSize(
     Object.entries(templates).map(([key, template]) => [key, template.replace(/&_count=\d+/, '')]),
   );
   const asked = Object.values(fillPrefetch(unpaged, id, resources)).flatMap((value) =>
-    value?.resourceType === 'Bundle' ? (value.entry?.flatMap(({ resource }) => resource ?? []) ?? []) : (value ?? []),
+    value?.resourceType === 'Bundle'
+      ? ((value as Bundle<FhirResource>).entry?.flatMap(({ resource }) => resource ?? []) ?? [])
+      : (value ?? []),
   );
   const rank = (resource: FhirResource): number =>
     resource.resourceType === 'Patient' ||
