@@ -4,14 +4,14 @@ import type { Topic } from '../chart/chart.js';
 import type { ChartReading } from '../chart/read-chart.js';
 import { inputsOf, type Readings } from '../chart/reading.js';
 import { boundsAfter, evaluate, type Evaluation } from '../scores/evaluate.js';
-import { INPUT_IDS, type InputId, type Inputs, isYes } from '../scores/inputs.js';
+import { INPUT_IDS, type InputId, type Inputs, isLaboratory, isYes } from '../scores/inputs.js';
 import { CRITICAL_EVENTS } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
 import type { Indicator } from './cds-hooks.js';
 import { objectionToLowRisk, VULNERABILITIES } from './reassurance.js';
 import type { ServiceDefinition } from './service-definition.js';
 import { readSigns, type Signs } from './signs.js';
-import { isLaboratory, type Verdict, verdictOn } from './verdict.js';
+import { type Verdict, verdictOn } from './verdict.js';
 
 /** A service with its scores loaded. Every service checks NEWS2, and PRIORITY decides whether tests are worth suggesting. */
 export interface Panel {
@@ -70,11 +70,11 @@ export function isHighOnItsMerits(evaluation: Evaluation, inputs: Inputs): boole
 }
 
 function openInputs(verdicts: readonly Verdict[]): InputId[] {
-  const decisive = new Set(
-    verdicts.flatMap(({ score, result }) =>
-      score.advisory || result.status === 'not-applicable' || result.outcomeMet ? [] : (result.decisive ?? []),
-    ),
-  );
+  const decisive = new Set<InputId>();
+  for (const { score, result } of verdicts) {
+    if (score.advisory || result.status === 'not-applicable' || result.outcomeMet) continue;
+    for (const id of result.decisive ?? []) decisive.add(id);
+  }
   return decisive.size === 0 ? [] : OPEN_ORDER.filter((id) => decisive.has(id));
 }
 
@@ -87,7 +87,7 @@ function untested(open: readonly InputId[], { readings, pending }: Situation): I
 }
 
 export function assess(situation: Situation, panel: Panel): Assessment {
-  const { readings, at, presentation, setting, gaps = [] } = situation;
+  const { readings, at, presentation, setting } = situation;
   const { thresholds } = panel.definition;
   const inputs = inputsOf(readings);
   const evaluations = panel.scores.map((score) => evaluate(score, inputs));
@@ -96,7 +96,7 @@ export function assess(situation: Situation, panel: Panel): Assessment {
 
   const earlyWarning = evaluationOf(panel.news2);
   const signs = readSigns(readings, inputs, earlyWarning, thresholds);
-  const objection = objectionToLowRisk(readings, inputs, signs, gaps, thresholds);
+  const objection = objectionToLowRisk(situation, inputs, signs, thresholds);
   const isLate =
     at !== undefined && presentation !== undefined && at - presentation.end > thresholds.validatedHours * HOUR;
   const judge = (evaluation: Evaluation): Verdict => verdictOn(evaluation, readings, objection === undefined, isLate);

@@ -1,6 +1,7 @@
 import type { Assessment } from './assessment.js';
 import { ASSESSMENT_EXTENSION, type Card, type SelectionBehavior } from './cds-hooks.js';
 import { detailOf } from './detail.js';
+import { narrativeOf } from './narrative.js';
 import type { Subject } from './risk-assessment.js';
 import { type Severity, severityOf } from './severity.js';
 import { type SuggestionOptions, suggestionsOf } from './suggestions.js';
@@ -29,11 +30,12 @@ export function cardOf(
 ): { card: Card; severity: Severity } {
   const { source, overrideReasons, wording, title } = assessment.panel.definition;
   const severity = severityOf(assessment);
+  const narrative = narrativeOf(assessment);
   const card: Card = {
     uuid: crypto.randomUUID(),
     summary: summaryOf(assessment),
     indicator: assessment.indicator,
-    detail: detailOf(assessment),
+    detail: detailOf(assessment, narrative),
     source: {
       ...source,
       topic: { system: 'urn:prognosis-cds:topic', code: topicCode(assessment, severity), display: title },
@@ -41,7 +43,7 @@ export function cardOf(
     extension: { [ASSESSMENT_EXTENSION]: { scores: assessment.verdicts.map(({ result }) => result) } },
   };
   // CDS Hooks forbids empty values, so each of these is there only when it holds something.
-  const suggestions = suggestionsOf(assessment, subject, options);
+  const suggestions = suggestionsOf(assessment, subject, options, narrative);
   if (suggestions.length > 0) {
     card.suggestions = suggestions;
     card.selectionBehavior = options.selectionBehavior ?? 'any';

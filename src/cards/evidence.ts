@@ -65,10 +65,9 @@ export function assumptionsText({ panel, verdicts, situation: { readings } }: As
   const bySite = panel.inputs.filter((id) => readings[id].basis === 'assumed');
   const byDefault = new Set<string>();
   for (const { score, stance } of verdicts) {
-    for (const { input, usesLimits } of stance === 'not-applicable' ? [] : score.groups.flatMap(({ axes }) => axes)) {
+    for (const input of stance === 'not-applicable' ? [] : score.gradedInputs) {
       const [first] = readings[input].evidence;
-      if (usesLimits && first && isMeasurement(first) && first.limits?.origin === 'default')
-        byDefault.add(INPUTS[input].label);
+      if (first && isMeasurement(first) && first.limits?.origin === 'default') byDefault.add(INPUTS[input].label);
     }
   }
   return [
@@ -86,9 +85,13 @@ export function assumptionsText({ panel, verdicts, situation: { readings } }: As
     .join('; ');
 }
 
-export function unreadText({ situation: { gaps = [], skipped } }: Assessment): string {
+export function unreadText({ situation: { gaps = [], skipped, unreadDiagnoses } }: Assessment): string {
   const labels = gaps.map(({ label, reason }) => (reason === 'cut-short' ? `${label} (incomplete)` : label));
   const count = (n: number): string => (n === 1 ? '1 entry' : `${n} entries`);
+  const diagnoses = (n: number): string => (n === 1 ? '1 diagnosis' : `${n} diagnoses`);
+  if (unreadDiagnoses?.unmapped)
+    labels.push(`${diagnoses(unreadDiagnoses.unmapped)} in a code system that is not mapped`);
+  if (unreadDiagnoses?.uncoded) labels.push(`${diagnoses(unreadDiagnoses.uncoded)} without a code`);
   if (skipped?.malformed) labels.push(`${count(skipped.malformed)} skipped as malformed`);
   if (skipped?.otherPatient) labels.push(`${count(skipped.otherPatient)} skipped as about another patient`);
   return [...new Set(labels)].join('; ');

@@ -1,11 +1,11 @@
 // What would settle an open band: bedside questions first, with the answer that each would give.
 import type { Reading } from '../chart/reading.js';
 import { boundsAfter } from '../scores/evaluate.js';
-import { type InputId, INPUTS } from '../scores/inputs.js';
+import { type InputId, INPUTS, isLaboratory } from '../scores/inputs.js';
 import { NO, YES } from '../scores/range.js';
 import type { Assessment } from './assessment.js';
 import { capitalised, listOf } from './phrases.js';
-import { boundsText, isLaboratory } from './verdict.js';
+import { boundsText } from './verdict.js';
 
 /** Each score that the input could move, as it would stand after this answer. */
 export function consequences(assessment: Assessment, id: InputId, answer: boolean): string[] {

@@ -1,9 +1,9 @@
 // When nothing may be called low risk.
-import type { Gap } from '../chart/chart.js';
-import type { Readings } from '../chart/reading.js';
+
 import { type InputId, INPUTS, type Inputs, isYes } from '../scores/inputs.js';
 import { criticalPhaseSign } from '../scores/leoss-phase.js';
 import { exceeds } from '../scores/range.js';
+import type { Situation } from './assessment.js';
 import { readingText } from './phrases.js';
 import type { Thresholds } from './service-definition.js';
 import type { Signs } from './signs.js';
@@ -18,10 +18,9 @@ export const vulnerabilitiesOf = (inputs: Inputs): string[] =>
 
 /** The first thing that speaks against reassurance, worded to follow "COVID-19 with". */
 export function objectionToLowRisk(
-  readings: Readings,
+  { readings, gaps = [], unreadDiagnoses }: Situation,
   inputs: Inputs,
   signs: Signs,
-  gaps: readonly Gap[],
   thresholds: Thresholds,
 ): string | undefined {
   const { spo2 } = readings;
@@ -38,5 +37,7 @@ export function objectionToLowRisk(
   if (doubtful) return `an unusable latest ${INPUTS[doubtful].label}`;
   const disputed = (['on-oxygen', 'confusion'] as const).find((id) => readings[id].doubt !== undefined);
   if (disputed) return `unclear entries on ${INPUTS[disputed].label}`;
-  return gaps.some(({ topics }) => topics.includes('immunosuppression')) ? 'an unread history' : undefined;
+  const isHistoryUnread =
+    !!unreadDiagnoses?.unmapped || gaps.some(({ topics }) => topics.includes('immunosuppression'));
+  return isHistoryUnread ? 'a history that could not be read' : undefined;
 }

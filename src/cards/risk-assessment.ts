@@ -1,10 +1,7 @@
 import type { Reference, RiskAssessment, RiskAssessmentPrediction } from 'fhir/r4.js';
 import type { Assessment } from './assessment.js';
-import { cautionsOf, caveatsOf } from './cautions.js';
-import { assumptionsText, unreadText } from './evidence.js';
+import { type Narrative, narrativeOf } from './narrative.js';
 import { readingText } from './phrases.js';
-import { scoreText } from './score-lines.js';
-import type { Verdict } from './verdict.js';
 
 /** Whom and when a resource that we draft is about. */
 export interface Subject {
@@ -19,11 +16,11 @@ export function contextOf({ patientId, encounterId }: Subject): { subject: Refer
 }
 
 /** The record says no more than the card may: a withheld band or percentage is not filed as a finding. */
-function predictionOf(verdict: Verdict, assessment: Assessment): RiskAssessmentPrediction {
+function predictionOf({ verdict, text }: Narrative['scores'][number]): RiskAssessmentPrediction {
   const { score, result, stance, band } = verdict;
   const prediction: RiskAssessmentPrediction = {
     outcome: { text: `${score.name}: ${score.outcome}` },
-    rationale: `${score.name} ${scoreText(verdict, assessment)}`,
+    rationale: `${score.name} ${text}`,
   };
   if (band) prediction.qualitativeRisk = { text: band };
   // In percent, as R4 defines it. A range stays in words: HAPI answers 500 to any valid probabilityRange.
@@ -36,42 +33,52 @@ function predictionOf(verdict: Verdict, assessment: Assessment): RiskAssessmentP
 const MOST_SOURCES_AN_INPUT = 5;
 const SAFE_REFERENCE = /^[A-Za-z]+\/[\w.-]{1,256}$/;
 
+function basisOf({ panel, situation }: Assessment): Reference[] {
+  const sources = new Set([situation.diagnosis?.source]);
+  for (const id of panel.inputs) {
+    let taken = 0;
+    for (const { source } of situation.readings[id].evidence) if (taken++ < MOST_SOURCES_AN_INPUT) sources.add(source);
+  }
+  const basis: Reference[] = [];
+  for (const reference of sources) if (reference && SAFE_REFERENCE.test(reference)) basis.push({ reference });
+  return basis;
+}
+
+const labelled = (label: string, text: string): string => text && `${label}: ${text}.`;
+
 export function riskAssessmentOf(
   assessment: Assessment,
   subject: Subject,
   status: 'preliminary' | 'final' = 'preliminary',
+  narrative = narrativeOf(assessment),
 ): RiskAssessment {
-  const { panel, situation, verdicts } = assessment;
-  const sources = new Set([situation.diagnosis?.source]);
-  const entered: string[] = [];
-  for (const id of panel.inputs) {
-    const reading = situation.readings[id];
-    if (reading.basis === 'entered') entered.push(readingText(id, reading));
-    for (const { source } of reading.evidence.slice(0, MOST_SOURCES_AN_INPUT)) sources.add(source);
-  }
-  const basis = [...sources].flatMap((reference) =>
-    reference && SAFE_REFERENCE.test(reference) ? [{ reference }] : [],
-  );
-  const prediction = verdicts
-    .filter(({ stance }) => stance !== 'lacking')
-    .map((verdict) => predictionOf(verdict, assessment));
-  const labelled = (label: string, text: string): string[] => (text ? [`${label}: ${text}.`] : []);
-  const notes = [
-    ...labelled('Entered by hand', entered.join('; ')),
-    ...labelled('Now', assessment.signs.findings.join(', ')),
-    ...cautionsOf(assessment),
-    ...labelled('Could not be read', unreadText(assessment)),
-    ...labelled('Assumed', assumptionsText(assessment)),
-    ...caveatsOf(assessment),
-  ];
-  return {
+  const {
+    panel,
+    situation: { readings },
+  } = assessment;
+  const entered = panel.inputs
+    .filter((id) => readings[id].basis === 'entered')
+    .map((id) => readingText(id, readings[id]));
+  const note = [
+    labelled('Entered by hand', entered.join('; ')),
+    labelled('Now', narrative.signs),
+    narrative.cautions,
+    labelled('Could not be read', narrative.unread),
+    labelled('Assumed', narrative.assumptions),
+    narrative.caveats,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const resource: RiskAssessment = {
     resourceType: 'RiskAssessment',
     status,
     code: { text: panel.definition.title },
-    ...contextOf(subject),
     occurrenceDateTime: new Date(subject.now).toISOString(),
-    ...(basis.length > 0 && { basis }),
-    ...(prediction.length > 0 && { prediction }),
-    ...(notes.length > 0 && { note: [{ text: notes.join(' ') }] }),
+    ...contextOf(subject),
   };
+  const basis = basisOf(assessment);
+  if (basis.length > 0) resource.basis = basis;
+  if (narrative.scores.length > 0) resource.prediction = narrative.scores.map(predictionOf);
+  if (note) resource.note = [{ text: note }];
+  return resource;
 }

@@ -2,6 +2,7 @@ import type { RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { isYes } from '../scores/inputs.js';
 import type { Assessment } from './assessment.js';
 import type { Coding, Suggestion } from './cds-hooks.js';
+import type { Narrative } from './narrative.js';
 import { contextOf, riskAssessmentOf, type Subject } from './risk-assessment.js';
 import type { Order } from './service-definition.js';
 
@@ -22,7 +23,12 @@ function suggestion(label: string, description: string, resource: ServiceRequest
   return { uuid: crypto.randomUUID(), label, actions: [{ type: 'create', description, resource }] };
 }
 
-export function suggestionsOf(assessment: Assessment, subject: Subject, options: SuggestionOptions): Suggestion[] {
+export function suggestionsOf(
+  assessment: Assessment,
+  subject: Subject,
+  options: SuggestionOptions,
+  narrative: Narrative,
+): Suggestion[] {
   const { indicator, tests, inputs, verdicts, panel } = assessment;
   const { suggestions: kinds = SUGGESTION_KINDS, orderCodes, ownCodesOnly } = options;
   const isRaised = indicator !== 'info';
@@ -61,7 +67,7 @@ export function suggestionsOf(assessment: Assessment, subject: Subject, options:
       suggestion(
         'File this assessment',
         'File this COVID-19 risk assessment in the chart',
-        riskAssessmentOf(assessment, subject),
+        riskAssessmentOf(assessment, subject, 'preliminary', narrative),
       ),
     );
   }

@@ -1,9 +1,9 @@
 // The one line that a clinician is sure to read.
-import { INPUTS, isYes } from '../scores/inputs.js';
+import { INPUTS, isLaboratory, isYes } from '../scores/inputs.js';
 import { type Assessment, isHighOnItsMerits, isPrognostic } from './assessment.js';
 import { capitalised, listOf, resultText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
-import { isLaboratory, type Stance, type Verdict } from './verdict.js';
+import { type Stance, type Verdict } from './verdict.js';
 
 const LONGEST = 139;
 

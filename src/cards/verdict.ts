@@ -1,6 +1,6 @@
 import type { Readings } from '../chart/reading.js';
 import type { Bounds, Evaluation } from '../scores/evaluate.js';
-import { type InputId, INPUTS } from '../scores/inputs.js';
+
 import type { Band, Score } from '../scores/score.js';
 import { bandText, percentText, resultText } from './phrases.js';
 
@@ -53,15 +53,11 @@ export function bandWords(
 export const boundsText = (score: Score, bounds: Bounds, mayReassure: boolean): string =>
   [resultText(score, bounds), bandWords(stanceOf(bounds, mayReassure), bounds)].filter(Boolean).join(', ');
 
-export const isLaboratory = (id: InputId): boolean => INPUTS[id].kind === 'laboratory';
-
 /** Most of its laboratory inputs are missing, or its range covers most of its scale. */
 function lacksTooMuch({ score, result, lowBand, highBand }: Evaluation, readings: Readings): boolean {
   if (result.status !== 'bounded' || score.earlyWarning) return false;
   if (lowBand && (lowBand === highBand || lowBand.level === 'high')) return false;
-  const tests = score.rows
-    .flatMap(({ term }) => (term.axes.length === 1 ? term.axes.map(({ input }) => input) : []))
-    .filter(isLaboratory);
+  const { tests } = score;
   if (tests.filter((id) => readings[id].basis === 'unknown').length > tests.length / 2) return true;
   return result.high - result.low > 0.6 * (score.scale.high - score.scale.low);
 }

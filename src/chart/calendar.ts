@@ -29,12 +29,21 @@ export function parseCivilDate(text: string): CivilDate | undefined {
   const [, year, month, day] = DATE.exec(text) ?? [];
   if (!year) return undefined;
   const date = { year: +year, month: month ? +month : undefined, day: day ? +day : undefined };
-  const check = new Date(Date.UTC(date.year, (date.month ?? 1) - 1, date.day ?? 1));
-  return check.getUTCMonth() + 1 === (date.month ?? 1) ? date : undefined;
+  return isOnCalendar(date.year, date.month ?? 1, date.day ?? 1) ? date : undefined;
 }
 
+export function daysInMonth(year: number, month: number): number {
+  return (Date.UTC(year, month, 1) - Date.UTC(year, month - 1, 1)) / DAY;
+}
+
+const isOnCalendar = (year: number, month: number, day: number): boolean =>
+  month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= daysInMonth(year, month));
+
 // Date.parse would roll 30 February over into March.
-const dayExists = (text: string): boolean => text.slice(8, 10) <= '28' || !!parseCivilDate(text.slice(0, 10));
+function dayExists(text: string): boolean {
+  const day = +text.slice(8, 10);
+  return day <= 28 || isOnCalendar(+text.slice(0, 4), +text.slice(5, 7), day);
+}
 
 const OFFSET_STEP = 15 * MINUTE;
 const OFFSETS_KEPT = 100_000;
@@ -42,6 +51,8 @@ const OFFSETS_KEPT = 100_000;
 /** Dates in the site's time zone. The machine's own zone is never consulted. */
 export class Calendar {
   private readonly offsets = new Map<number, number>();
+  private lastText = '';
+  private lastSpan: Span | undefined;
 
   constructor(readonly timeZone = 'UTC') {
     // Intl throws a RangeError that names an unknown zone.
@@ -51,6 +62,12 @@ export class Calendar {
   /** Reads a FHIR date, dateTime or instant. */
   parse(text: unknown): Span | undefined {
     if (typeof text !== 'string') return undefined;
+    // Results come in sets with one time, and parsing it is the dearest part of reading one.
+    if (text !== this.lastText) this.lastSpan = this.parseText((this.lastText = text));
+    return this.lastSpan;
+  }
+
+  private parseText(text: string): Span | undefined {
     if (text.length <= 10) {
       const date = parseCivilDate(text);
       return date && this.spanOf(date);

@@ -116,6 +116,8 @@ const CODED = [
   'chronic-cardiac-disease', 'chronic-respiratory-disease', 'liver-disease', 'dementia', 'neurological-disease',
   'connective-tissue-disease', 'diabetes', 'hiv', 'malignancy', 'obesity',
   'immunosuppression', 'transplant', 'pregnancy',
+  // Given by the reader to a Condition with no code at all, or with codes only in systems that have no table
+  'uncoded-diagnosis', 'unmapped-diagnosis',
   // Encounters
   'emergency-care', 'inpatient-care', 'intensive-care',
 ] as const;

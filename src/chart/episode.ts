@@ -1,6 +1,16 @@
 // Who gets a card, and when their illness was diagnosed and presented.
 import type { Range } from '../scores/range.js';
-import { type Calendar, type CivilDate, DAY, HOUR, instant, isVague, MINUTE, type Span } from './calendar.js';
+import {
+  type Calendar,
+  type CivilDate,
+  DAY,
+  daysInMonth,
+  HOUR,
+  instant,
+  isVague,
+  MINUTE,
+  type Span,
+} from './calendar.js';
 import type { Topic } from './chart.js';
 import type { FactIndex } from './fact-index.js';
 import type { ConditionFact, EncounterFact, Evidence, PatientFact, Setting } from './facts.js';
@@ -37,7 +47,7 @@ function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
   const years = (month: number, day: number): number =>
     today.year - born.year - Number(today.month * 100 + today.day < month * 100 + day);
   const lastMonth = born.month ?? 12;
-  const lastDay = born.day ?? new Date(Date.UTC(born.year, lastMonth, 0)).getUTCDate();
+  const lastDay = born.day ?? daysInMonth(born.year, lastMonth);
   return { low: years(lastMonth, lastDay), high: years(born.month ?? 1, born.day ?? 1) };
 }
 

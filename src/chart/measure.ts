@@ -86,7 +86,10 @@ export function measure(
     end: evidence.end,
     low: range?.low ?? NaN,
     high: range?.high ?? NaN,
-    written: unit && unit.display !== written.unit ? { ...written, unit: unit.display } : written,
+    written:
+      unit && unit.display !== written.unit
+        ? { value: written.value, upTo: written.upTo, comparator: written.comparator, unit: unit.display }
+        : written,
     limits: ownLimits ?? rules.limits.get(concept),
     problem,
   };

@@ -22,6 +22,8 @@ export interface ChartReading extends Episode {
   readonly pending: ReadonlySet<Quantity>;
   readonly gaps: readonly Gap[];
   readonly skipped: Skipped | undefined;
+  /** Conditions in free text, and in code systems that no mapping covers. */
+  readonly unreadDiagnoses: { readonly uncoded: number; readonly unmapped: number };
   /** 1 on the day of diagnosis. */
   readonly dayOfIllness: number;
 }
@@ -41,6 +43,10 @@ export function readChart(chart: Chart, clock: Clock, rules: ChartRules): ChartO
     pending: new Set(pending.map(({ quantity }) => quantity)),
     gaps: chart.gaps ?? [],
     skipped: chart.skipped,
+    unreadDiagnoses: {
+      uncoded: view.conditions('uncoded-diagnosis').length,
+      unmapped: view.conditions('unmapped-diagnosis').length,
+    },
     dayOfIllness:
       1 + Math.max(0, Math.round((rules.calendar.startOfDay(episode.at) - view.dayOfDiagnosis) / (24 * HOUR))),
   };

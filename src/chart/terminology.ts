@@ -66,7 +66,7 @@ export class Terminology {
   lookUp(system: string, code: string): readonly Meaning[] {
     const table = this.systems.get(system) ?? this.systems.get(system.trim());
     if (!table) return NONE;
-    if (!table.byPrefix) return table.codes.get(code.trim()) ?? NONE;
+    if (!table.byPrefix) return table.codes.get(code) ?? table.codes.get(code.trim()) ?? NONE;
     const bare = withoutDots(code.trim());
     let found = NONE;
     for (let length = Math.min(bare.length, LONGEST_PREFIX); length >= SHORTEST_PREFIX; length--) {

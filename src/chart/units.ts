@@ -1,4 +1,4 @@
-import { type MeasureConcept, measureOf } from './concepts.js';
+import { type MeasureConcept, measureOf, MEASURES } from './concepts.js';
 import type { Mappings } from './mapping-files.js';
 
 export interface Unit {
@@ -71,8 +71,12 @@ export class Units {
       });
       for (const quantity of quantities) this.tables.set(quantity, { normalised: new Map(entries), seen: new Map() });
     }
+    for (const concept of Object.keys(MEASURES)) {
+      const table = this.tables.get(tableName(concept));
+      if (table) this.tables.set(concept, table);
+    }
     for (const [quantity, spellings] of site.flatMap((mappings) => Object.entries(mappings.units ?? {}))) {
-      const table = this.tables.get(tableName(quantity));
+      const table = this.tables.get(quantity);
       if (!table) throw new Error(`units: "${quantity}" is not one of ${[...this.tables.keys()].join(', ')}.`);
       for (const [spelling, known] of Object.entries(spellings)) {
         if (known === '') continue;
@@ -85,16 +89,15 @@ export class Units {
 
   /** The units that a concept may come in, each once. */
   listFor(concept: MeasureConcept): Unit[] {
-    return [...new Set(this.tables.get(tableName(concept))?.normalised.values())];
+    return [...new Set(this.tables.get(concept)?.normalised.values())];
   }
 
   find(concept: MeasureConcept, spelling: string): Unit | undefined {
-    const name = tableName(concept);
-    const table = this.tables.get(name);
+    const table = this.tables.get(concept);
     if (!table || spelling.length > LONGEST_SPELLING) return undefined;
     const seen = table.seen.get(spelling);
     if (seen) return seen;
-    const bare = name === 'd-dimer' ? spelling.replace(D_DIMER_KIND, '') : spelling;
+    const bare = tableName(concept) === 'd-dimer' ? spelling.replace(D_DIMER_KIND, '') : spelling;
     const unit = table.normalised.get(normalise(spelling)) ?? table.normalised.get(normalise(bare));
     if (unit && table.seen.size < SPELLINGS_KEPT) table.seen.set(spelling, unit);
     return unit;

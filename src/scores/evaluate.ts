@@ -55,10 +55,13 @@ function bandOf(score: Score, total: Outcome): Band | undefined {
 }
 
 function widen(start: Swing, groups: readonly Swing[]): Swing {
-  let { least, most } = start;
+  const least = { sum: start.least.sum, peak: start.least.peak };
+  const most = { sum: start.most.sum, peak: start.most.peak };
   for (const group of groups) {
-    least = plus(least, group.least);
-    most = plus(most, group.most);
+    least.sum += group.least.sum;
+    least.peak = Math.max(least.peak, group.least.peak);
+    most.sum += group.most.sum;
+    most.peak = Math.max(most.peak, group.most.peak);
   }
   return { least, most };
 }
@@ -72,6 +75,12 @@ function canCrossBand(score: Score, swing: Swing, others: readonly Possibilities
   return next.outcomes.some((outcome) =>
     canCrossBand(score, { least: plus(swing.least, outcome), most: plus(swing.most, outcome) }, rest),
   );
+}
+
+function missingInputs(explored: readonly Possibilities[]): InputId[] {
+  const missing: InputId[] = [];
+  for (const { swings } of explored) for (const { input } of swings) if (!missing.includes(input)) missing.push(input);
+  return missing;
 }
 
 function decisiveInputs(score: Score, explored: readonly Possibilities[]): InputId[] {
@@ -125,7 +134,7 @@ export function evaluate(score: Score, inputs: Inputs): Evaluation {
   const { low, high, lowBand, highBand } = boundsOf(score, explored);
   const result: Scored = { id: score.id, status: low === high ? 'complete' : 'bounded', low, high };
   if (lowBand && lowBand === highBand) result.band = lowBand.id;
-  if (low < high) result.missing = [...new Set(explored.flatMap(({ swings }) => swings.map(({ input }) => input)))];
+  if (low < high) result.missing = missingInputs(explored);
   const decisive = lowBand === highBand ? [] : decisiveInputs(score, explored);
   if (decisive.length > 0) result.decisive = decisive;
   if (score.estimate) result.estimate = score.estimate(inputs);

@@ -107,6 +107,8 @@ export const INPUT_IDS = Object.keys(INPUTS) as InputId[];
 
 export const isInputId = (id: string): id is InputId => Object.hasOwn(INPUTS, id);
 
+export const isLaboratory = (id: InputId): boolean => INPUTS[id].kind === 'laboratory';
+
 /** A normal range. The upper limit is itself a range when the assay method is not known. */
 export interface Limits {
   readonly lower: number;

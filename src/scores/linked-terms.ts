@@ -1,5 +1,5 @@
 import { type InputId, type Inputs, rangeOf } from './inputs.js';
-import type { Range } from './range.js';
+import { isExact, type Range } from './range.js';
 import type { Axis, Term } from './terms.js';
 
 /** Terms that share inputs, such as two cell counts and their ratio. They are bounded together. */
@@ -39,7 +39,12 @@ export function linkTerms(terms: readonly Term[]): LinkedTerms[] {
     const all = group.flatMap((term) => term.axes);
     const ids = [...new Set(all.map((axis) => axis.input))];
     return {
-      axes: ids.map((input) => all.filter((axis) => axis.input === input).reduce(mergeCuts)),
+      axes: ids.map((input) =>
+        mergeAxes(
+          input,
+          all.filter((axis) => axis.input === input),
+        ),
+      ),
       members: group.map((term) => ({ term, positions: term.axes.map((axis) => ids.indexOf(axis.input)) })),
       continuous: group.some((term) => term.continuous),
     };
@@ -49,16 +54,17 @@ export function linkTerms(terms: readonly Term[]): LinkedTerms[] {
 const cutsOf = ({ cuts = [] }: Axis, inputs: Inputs): readonly number[] =>
   typeof cuts === 'function' ? cuts(inputs) : cuts;
 
-const mergeCuts = (a: Axis, b: Axis): Axis => ({
-  ...a,
-  cuts: (inputs) => [...cutsOf(a, inputs), ...cutsOf(b, inputs)],
-});
+/** One axis with the cuts of all. Every field is set, so that the hot loop sees one shape. */
+function mergeAxes(input: InputId, axes: readonly Axis[]): Axis {
+  const { read, unit, usesLimits } = axes[0] ?? {};
+  const all = (inputs: Inputs): number[] => ([] as number[]).concat(...axes.map((axis) => cutsOf(axis, inputs)));
+  return { input, read, unit, usesLimits, cuts: axes.some(({ cuts }) => typeof cuts === 'function') ? all : all({}) };
+}
 
 const readAxis = (axis: Axis, inputs: Inputs): Range => axis.read?.(inputs) ?? rangeOf(inputs, axis.input);
 
 /** One value from every step that the range touches. */
-function probes(axis: Axis, inputs: Inputs): number[] {
-  const { low, high } = readAxis(axis, inputs);
+function probes(axis: Axis, { low, high }: Range, inputs: Inputs): number[] {
   if (low === high) return [low];
   const values = [low, high];
   for (const cut of cutsOf(axis, inputs)) if (cut > low && cut < high && !values.includes(cut)) values.push(cut);
@@ -90,37 +96,54 @@ function swingOver(cells: readonly Outcome[], first: number, stride: number, cou
   return { least, most };
 }
 
-/** Tries the group at every combination of probes, so that both of its ends can really be reached. */
-export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
-  const grid = group.axes.map((axis) => probes(axis, inputs));
+/** The outcome at every combination of probes, the first axis varying fastest. Equal outcomes are one object. */
+function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { cells: Outcome[]; outcomes: Outcome[] } {
   const size = grid.reduce((product, values) => product * values.length, 1);
   const outcomes: Outcome[] = [];
   const cells: Outcome[] = [];
-  const point = grid.map(() => 0);
+  const point: number[] = [];
   for (let cell = 0; cell < size; cell++) {
-    let rest = cell;
-    grid.forEach((values, axis) => {
-      point[axis] = values[rest % values.length] ?? NaN;
+    for (let axis = 0, rest = cell; axis < grid.length; axis++) {
+      const values = grid[axis] as number[];
+      point[axis] = values[rest % values.length] as number;
       rest = Math.floor(rest / values.length);
-    });
+    }
     const outcome = outcomeAt(group, point);
     const seen = outcomes.find(({ sum, peak }) => sum === outcome.sum && peak === outcome.peak);
     if (!seen) outcomes.push(outcome);
     cells.push(seen ?? outcome);
   }
+  return { cells, outcomes };
+}
 
+const NO_SWINGS: Possibilities['swings'] = [];
+
+/** Tries the group at every combination of probes, so that both of its ends can really be reached. */
+export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
+  const { axes, continuous } = group;
+  const ranges = axes.map((axis) => readAxis(axis, inputs));
+  if (ranges.every(isExact)) {
+    const only = outcomeAt(
+      group,
+      ranges.map(({ low }) => low),
+    );
+    return { least: only, most: only, outcomes: [only], swings: NO_SWINGS, continuous };
+  }
+
+  const grid = axes.map((axis, index) => probes(axis, ranges[index] as Range, inputs));
+  const { cells, outcomes } = tabulate(group, grid);
   const swings: (Swing & { input: InputId })[] = [];
   let stride = 1;
-  for (const [axis, { input }] of group.axes.entries()) {
+  axes.forEach(({ input }, axis) => {
     const count = grid[axis]?.length ?? 1;
-    for (let first = 0; count > 1 && first < size; first++) {
+    for (let first = 0; count > 1 && first < cells.length; first++) {
       if (Math.floor(first / stride) % count !== 0) continue;
       const { least, most } = swingOver(cells, first, stride, count);
       const isNew = !swings.some((other) => other.input === input && other.least === least && other.most === most);
       if (least.sum < most.sum && isNew) swings.push({ input, least, most });
     }
     stride *= count;
-  }
+  });
   const { least, most } = swingOver(outcomes, 0, 1, outcomes.length);
-  return { least, most, outcomes, swings, continuous: group.continuous };
+  return { least, most, outcomes, swings, continuous };
 }

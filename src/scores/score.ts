@@ -1,4 +1,4 @@
-import type { InputId, Inputs } from './inputs.js';
+import { type InputId, type Inputs, isLaboratory } from './inputs.js';
 import { explore, type LinkedTerms, linkTerms } from './linked-terms.js';
 import type { Range } from './range.js';
 import type { Term } from './terms.js';
@@ -71,11 +71,15 @@ export interface Score extends ScoreDefinition {
   readonly scale: Range;
   /** The inputs of its terms. */
   readonly inputs: readonly InputId[];
+  /** Those of them that it grades against a normal range, and the laboratory tests that score by themselves. */
+  readonly gradedInputs: readonly InputId[];
+  readonly tests: readonly InputId[];
 }
 
 export function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
   const { terms, intercept = 0, link = (sum: number) => sum } = definition;
   const groups = linkTerms(terms);
+  const axes = groups.flatMap((group) => group.axes);
   const extremes = groups.map((group) => explore(group, {}));
   const total = (end: 'least' | 'most'): number =>
     link(extremes.reduce((sum, group) => sum + group[end].sum, intercept));
@@ -87,7 +91,11 @@ export function prepareScore(id: string, definition: ScoreDefinition, settings: 
     groups,
     rows: terms.flatMap((term) => linkTerms([term]).map((alone) => ({ term, alone }))),
     scale: { low: total('least'), high: total('most') },
-    inputs: groups.flatMap((group) => group.axes.map((axis) => axis.input)),
+    inputs: axes.map(({ input }) => input),
+    gradedInputs: axes.filter(({ usesLimits }) => usesLimits).map(({ input }) => input),
+    tests: terms
+      .flatMap((term) => (term.axes.length === 1 ? term.axes.map(({ input }) => input) : []))
+      .filter(isLaboratory),
   };
 }
 

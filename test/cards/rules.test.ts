@@ -87,6 +87,7 @@ describe('never falsely reassure', () => {
     ['a racing pulse', { pulse: 140 }, []],
     ['no saturation', { spo2: null }, []],
     ['a newer saturation that is implausible', {}, [observation('59408-5', 25, '%', 1)]],
+    ['a diagnosis in an unknown code system', {}, [condition('urn:local|I50')]],
     ['immunosuppression', {}, [condition('D84.9')]],
     ['a transplant', {}, [condition('Z94.0')]],
     ['active cancer', {}, [condition('C50.9', 90 * DAYS)]],

@@ -1,8 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { capitalised, listOf } from '../../cards/phrases.js';
 import { consequences } from '../../cards/questions.js';
-import { isLaboratory } from '../../cards/verdict.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS, isLaboratory } from '../../scores/inputs.js';
 import type { Worksheet } from '../worksheet.js';
 import { AnswerButtons, EnteredMark, NumberField, promptFor } from './entry-controls.js';
 import { Panel } from './panel.js';

@@ -16,11 +16,13 @@ function windowHours(id: InputId): number {
 
 /** Values that cannot be ordered and differ form a range, and so do their limits. */
 function spread(a: Value, b: Value): Value {
+  if (a === b) return a;
   const limits =
     a.limits && b.limits && a.limits !== b.limits
       ? { lower: Math.min(a.limits.lower, b.limits.lower), upper: hull(a.limits.upper, b.limits.upper) }
       : a.limits;
-  return { ...hull(a, b), limits };
+  const { low, high } = hull(a, b);
+  return { low, high, limits };
 }
 
 /** The unusable value that would have been chosen, had it been usable. An undated one might have been. */

@@ -1,9 +1,10 @@
 import type { Calendar, Span } from '../calendar.js';
+import type { Meaning } from '../concepts.js';
 import type { ConditionFact, Fact } from '../facts.js';
-import { fieldsOf, isAbsent, isJson, isList, type Json, textOf } from '../json.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../json.js';
 import { idInReference, referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
-import { isConcept } from '../terminology.js';
+import { isConcept, type Terminology } from '../terminology.js';
 
 /** Worst first, so that of two codings the doubtful one decides. */
 const CERTAINTY: readonly (readonly [string, ConditionFact['certainty'] | 'void'])[] = [
@@ -31,9 +32,17 @@ function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'st
   return calendar.parse(dateTime ?? fieldsOf(period)[end]);
 }
 
+/** A diagnosis that we could not have recognised is no evidence that the patient has no history. */
+function whyUnread(code: unknown, terminology: Terminology): readonly Meaning[] {
+  const systems = listOf(fieldsOf(code).coding).map((coding) => textOf(fieldsOf(coding).system));
+  if (systems.some((system) => system !== undefined && terminology.knowsSystem(system))) return [];
+  return systems.length > 0 ? ['unmapped-diagnosis'] : ['uncoded-diagnosis'];
+}
+
 export function readCondition(condition: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
-  const meanings = terminology.resolve(condition.code);
-  if (!meanings) return false;
+  const coded = terminology.resolve(condition.code);
+  if (!coded) return false;
+  const meanings = coded.length > 0 ? coded : whyUnread(condition.code, terminology);
   if (meanings.length === 0) return true;
   const verification = statusCodes(condition.verificationStatus);
   const clinical = statusCodes(condition.clinicalStatus);
