@@ -116,13 +116,14 @@ const CODED = [
   'chronic-cardiac-disease', 'chronic-respiratory-disease', 'liver-disease', 'dementia', 'neurological-disease',
   'connective-tissue-disease', 'diabetes', 'hiv', 'malignancy', 'obesity',
   'immunosuppression', 'transplant', 'pregnancy',
-  // Given by the reader to a Condition with no code at all, or with codes only in systems that have no table
-  'uncoded-diagnosis', 'unmapped-diagnosis',
   // Encounters
   'emergency-care', 'inpatient-care', 'intensive-care',
 ] as const;
 
-export type Concept = MeasureConcept | keyof typeof PANELS | (typeof CODED)[number];
+/** Given by the reader, never by a mapping: to a Condition with no code, or with codes only in unknown systems. */
+type UnreadDiagnosis = 'uncoded-diagnosis' | 'unmapped-diagnosis';
+
+export type Concept = UnreadDiagnosis | MeasureConcept | keyof typeof PANELS | (typeof CODED)[number];
 
 export const CONCEPTS = [...Object.keys(MEASURES), ...Object.keys(PANELS), ...CODED] as readonly Concept[];
 
