@@ -12,7 +12,7 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 /** 32 MB of FHIR has about a million. 32 MB of "{}," has eleven million, which would take a gigabyte to hold. */
-const MAX_OBJECTS_AND_ARRAYS = 2_500_000;
+const MAX_OBJECTS_AND_ARRAYS = 1_500_000;
 /** Bodies above a megabyte may fill only this much of the budget, so that they cannot shut out ordinary calls. */
 const SHARE_FOR_LARGE_BODIES = 0.75;
 
@@ -25,7 +25,7 @@ export class BodyReader {
   constructor(private readonly budget: number) {}
 
   /** The body's bytes count against the budget until `use` has finished with it. */
-  async withJson<Result>(request: IncomingMessage, limit: number, use: (body: unknown) => Promise<Result>) {
+  async withJson<Result>(request: IncomingMessage, limit: number, use: (body: unknown) => Result | Promise<Result>) {
     if (!JSON_TYPE.test(request.headers['content-type'] ?? '')) {
       throw new RequestError(415, 'not-supported', 'Content-Type must be application/json.');
     }
@@ -90,7 +90,7 @@ function collect(request: IncomingMessage, growTo: (size: number) => RequestErro
 
 function parse(bytes: Buffer): unknown {
   if (bytes.length > MAX_OBJECTS_AND_ARRAYS && countOpeningBrackets(bytes) > MAX_OBJECTS_AND_ARRAYS) {
-    throw new RequestError(413, 'too-costly', 'The body holds more than 2.5 million objects and arrays.');
+    throw new RequestError(413, 'too-costly', 'The body holds more than 1.5 million objects and arrays.');
   }
   try {
     return JSON.parse(decoder.decode(bytes));

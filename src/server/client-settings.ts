@@ -1,5 +1,5 @@
 import type { CardOptions } from '../cards/card.js';
-import type { CardSettings, ClientConfig, Config, Profile } from '../site/config.js';
+import type { ClientConfig, Config, Profile } from '../site/config.js';
 import type { Site } from '../site/site.js';
 
 export interface ClientSettings {
@@ -8,7 +8,7 @@ export interface ClientSettings {
   readonly silent: boolean;
 }
 
-const PROFILES: Record<Profile, CardOptions & { ownCodesOnly?: boolean }> = {
+const PROFILES: Record<Profile, CardOptions> = {
   standard: {},
   // Epic cannot file a RiskAssessment, and finds an order only by the hospital's own code for it.
   epic: { selectionBehavior: 'any', suggestions: ['test', 'review', 'monitoring'], ownCodesOnly: true },
@@ -21,7 +21,7 @@ export function settingsByIssuer(config: Config, site: Site): (issuer: string | 
   const orderIds = new Set([...site.services.values()].flatMap(({ definition }) => Object.keys(definition.orders)));
   const appUrl = config.publicUrl && `${config.publicUrl.replace(/\/+$/, '')}/app/launch`;
 
-  function resolve(own: Partial<ClientConfig> & CardSettings, where: string): ClientSettings {
+  function resolve(own: Partial<ClientConfig>, where: string): ClientSettings {
     const { profile = 'standard', ...chosen } = { ...config.clientDefaults, ...own };
     const stray = Object.keys(chosen.orderCodes ?? {}).find((id) => !orderIds.has(id));
     if (stray !== undefined) {

@@ -1,13 +1,16 @@
 // https://cds-hooks.hl7.org/2.0/: discovery, hooks and feedback. Then the routes for operators.
 import type { Express, Request } from 'express';
+import type { Service } from '../site/site.js';
 import type { Caller } from '../store/cards.js';
 import { TokenRefusal } from './authentication/refusal.js';
 import type { TokenVerifier } from './authentication/verify-token.js';
 import { type BodyReader, MEGABYTE } from './body.js';
 import type { Call, CallResponse } from './call.js';
+import { cardDeliverer } from './deliver-card.js';
 import { discoveryOf } from './discovery.js';
+import { cardDrafter } from './draft-card.js';
 import { readFeedbackRequest } from './feedback-request.js';
-import { type BodyHandler, createHookHandler, type ServiceParts } from './hook-handler.js';
+import type { ServiceParts } from './parts.js';
 import { RequestError } from './request-error.js';
 import { respond } from './respond.js';
 
@@ -21,6 +24,9 @@ export interface Entrance {
   readonly baseUrl: () => string;
   readonly bodies: BodyReader;
 }
+
+/** Resolves to the text of a 200. */
+type Handler = (request: Request, service: Service, caller: Caller, call: Call) => Promise<string>;
 
 export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: Entrance): Promise<void> {
   const { site, store, metrics, clock } = parts;
@@ -41,7 +47,7 @@ export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: 
     }
   }
 
-  function post(route: Call['route'], suffix: string, limit: number, handle: BodyHandler): void {
+  function post(route: Call['route'], suffix: string, handle: Handler): void {
     app.post(`/cds-services/:id${suffix}`, async (request: Request<{ id: string }>, response: CallResponse) => {
       const { call } = response.locals;
       const service = site.services.get(request.params.id);
@@ -50,14 +56,18 @@ export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: 
       // Before the body is read, so that a stranger can make us hold nothing.
       const caller = await authenticate(request, `/cds-services/${request.params.id}${suffix}`, call);
       if (!service) throw new RequestError(404, 'not-found', 'There is no such service. GET /cds-services lists them.');
-      respond(response, 200, await bodies.withJson(request, limit, (body) => handle(body, service, caller, call)));
+      respond(response, 200, await handle(request, service, caller, call));
     });
   }
 
-  post('hook', '', MAX_HOOK_BYTES, await createHookHandler(parts));
+  const [draftCard, deliverCard] = [await cardDrafter(parts), cardDeliverer(parts)];
+  post('hook', '', async (request, service, caller, call) => {
+    const draft = await bodies.withJson(request, MAX_HOOK_BYTES, (body) => draftCard(body, service, caller, call));
+    return `{"cards":[${draft ? await deliverCard(draft, call) : ''}]}`;
+  });
 
-  post('feedback', '/feedback', MAX_FEEDBACK_BYTES, async (body, service, caller, call) => {
-    const items = readFeedbackRequest(body);
+  post('feedback', '/feedback', async (request, service, caller, call) => {
+    const items = await bodies.withJson(request, MAX_FEEDBACK_BYTES, readFeedbackRequest);
     await store.recordFeedback(items, caller, clock());
     for (const { outcome } of items) metrics.countFeedback(service.definition.id, outcome);
     call.count = items.length;

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
+import type { RequestListener } from 'node:http';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { createTokenVerifier } from '../../src/server/authentication/verify-token.js';
 import { issuer, type SigningClient, signingClient } from './signing-client.js';
+import { startStub } from './stub-server.js';
 
 const audience = 'https://cds.example.org/cds-services';
 const [oldKey, newKey] = await Promise.all([signingClient(), signingClient()]);
@@ -19,13 +18,10 @@ afterEach(() => vi.useRealTimers());
 
 async function startKeyServer(answer: RequestListener) {
   const state = { answer, paths: [] as unknown[] };
-  const server = createServer((request, response) => {
+  const origin = await startStub((request, response) => {
     state.paths.push(request.url);
     state.answer(request, response);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
   const verify = createTokenVerifier([{ issuer, jwksUrl: `${origin}/jwks` }], {
     claimToken: () => Promise.resolve(true),
   });

@@ -6,7 +6,6 @@ import type { Audience, CardRecord } from '../../src/store/cards.js';
 import { openDatabase } from '../../src/store/database.js';
 import type { FeedbackItem } from '../../src/store/feedback.js';
 
-export const hour = 60 * 60 * 1000;
 export const noon = Date.parse('2024-03-01T12:00:00Z');
 export const caller = { client: 'https://ehr.example.org' };
 

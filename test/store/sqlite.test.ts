@@ -13,10 +13,12 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import Libsql from 'libsql';
 import { afterAll, describe, expect, it } from 'vitest';
+import { HOUR } from '../../src/chart/calendar.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore } from '../../src/store/store.js';
-import { cardRecord, hour, noon, storedEntries } from './records.js';
+import { cardRecord, noon, storedEntries } from './records.js';
 import { testStoreContract } from './store-contract.js';
+import { expectVersion1Works, VERSION_1_SQL } from './version-1.js';
 
 const root = mkdtempSync(join(tmpdir(), 'prognosis-store-'));
 const newPath = () => join(mkdtempSync(join(root, 'store-')), 'store.sqlite');
@@ -26,6 +28,14 @@ afterAll(() => rmSync(root, { recursive: true }));
 describe('a store on SQLite', () => testStoreContract(newPath));
 
 describe('the SQLite file', () => {
+  it('opens when it was written in format version 1', async () => {
+    const path = newPath();
+    const written = new Libsql(path);
+    written.exec(VERSION_1_SQL);
+    written.close();
+    await expectVersion1Works(path);
+  });
+
   it.each(['new', 'restored'])('is private to its owner, with its side files, when %s', async (origin) => {
     const path = newPath();
     if (origin === 'restored') {
@@ -44,7 +54,7 @@ describe('the SQLite file', () => {
     const isOnDisk = () => filesBeside(path).some((file) => readFileSync(file).includes('marked-patient'));
     await store.recordCard(cardRecord({}, { patientId: 'marked-patient' }));
     expect(isOnDisk()).toBe(true);
-    await store.purge({ now: noon + 48 * hour, retentionDays: 1 });
+    await store.purge({ now: noon + 48 * HOUR, retentionDays: 1 });
     await store.close();
     expect(isOnDisk()).toBe(false);
   });

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { HOUR } from '../../src/chart/calendar.js';
 import { summariseAudit } from '../../src/store/audit/summary.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore, type Store } from '../../src/store/store.js';
-import { caller, cardRecord, hour, noon, override, severity, storedEntries } from './records.js';
+import { caller, cardRecord, noon, override, severity, storedEntries } from './records.js';
 
 /** What a store must do on either database. `newLocation` gives an empty one. */
 export function testStoreContract(newLocation: () => string | Promise<string>): void {
@@ -49,7 +50,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordCard(cardRecord({ uuid: 'c' }));
     const accepted = override('c', { outcome: 'accepted', acceptedSuggestions: ['s'], outcomeTime: noon - 1 });
     await store.recordFeedback([override('c'), override('c'), accepted], caller, noon);
-    await store.recordFeedback([override('c')], caller, noon + hour);
+    await store.recordFeedback([override('c')], caller, noon + HOUR);
     const [entry] = await storedEntries(location);
     expect(entry?.feedback.map(({ outcome }) => outcome)).toEqual(['accepted', 'overridden']);
   });
@@ -64,8 +65,8 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     const card = cardRecord();
     await store.recordCard(card);
     await store.recordFeedback([override(card.uuid)], caller, noon);
-    expect(await store.dismissedSeverities(card.audience, noon + 24 * hour - 1)).toEqual([severity]);
-    expect(await store.dismissedSeverities(card.audience, noon + 24 * hour)).toEqual([]);
+    expect(await store.dismissedSeverities(card.audience, noon + 24 * HOUR - 1)).toEqual([severity]);
+    expect(await store.dismissedSeverities(card.audience, noon + 24 * HOUR)).toEqual([]);
     const fields = ['userId', 'patientId', 'service', 'client', 'tenant', 'fhirServer'];
     const others = fields.map((field) => store.dismissedSeverities({ ...card.audience, [field]: 'other' }, noon));
     expect(await Promise.all([...others, store.dismissedSeverities(card.audience, noon)])).toEqual([
@@ -77,11 +78,11 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
   it('lengthens a dismissal neither for a fast clock nor for a repeat', async () => {
     const card = cardRecord();
     await store.recordCard(card);
-    const item = override(card.uuid, { outcomeTime: noon + 100 * hour });
+    const item = override(card.uuid, { outcomeTime: noon + 100 * HOUR });
     await store.recordFeedback([item], caller, noon);
-    await store.recordFeedback([item], caller, noon + 20 * hour);
-    expect(await store.dismissedSeverities(card.audience, noon + 23 * hour)).toHaveLength(1);
-    expect(await store.dismissedSeverities(card.audience, noon + 25 * hour)).toEqual([]);
+    await store.recordFeedback([item], caller, noon + 20 * HOUR);
+    expect(await store.dismissedSeverities(card.audience, noon + 23 * HOUR)).toHaveLength(1);
+    expect(await store.dismissedSeverities(card.audience, noon + 25 * HOUR)).toEqual([]);
   });
 
   it('takes no dismissal from an acceptance, another client or an unnamed user', async () => {
@@ -100,10 +101,10 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
   });
 
   it('purges expired tokens always, and cards and feedback only under a retention period', async () => {
-    const old = Array.from({ length: 450 }, () => cardRecord({ time: noon - 49 * hour }));
-    await Promise.all([...old, cardRecord({ uuid: 'new', time: noon - 47 * hour })].map((r) => store.recordCard(r)));
-    await store.recordFeedback([override('gone')], caller, noon - 49 * hour);
-    await Promise.all([store.claimToken('a', 'expired', noon - hour), store.claimToken('a', 'live', noon)]);
+    const old = Array.from({ length: 450 }, () => cardRecord({ time: noon - 49 * HOUR }));
+    await Promise.all([...old, cardRecord({ uuid: 'new', time: noon - 47 * HOUR })].map((r) => store.recordCard(r)));
+    await store.recordFeedback([override('gone')], caller, noon - 49 * HOUR);
+    await Promise.all([store.claimToken('a', 'expired', noon - HOUR), store.claimToken('a', 'live', noon)]);
 
     expect(await store.purge({ now: noon })).toBe(0);
     expect(await storedEntries(location)).toHaveLength(452);
@@ -119,8 +120,8 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
       cardRecord({ uuid: 'a' }),
       cardRecord({ uuid: 'b' }, { patientId: 'p2' }),
       cardRecord({ uuid: 'c', delivery: 'quiet' }),
-      cardRecord({ uuid: 'd', severity: { indicator: 'critical', bands: {} }, delivery: 'silent', time: noon + hour }),
-      cardRecord({ uuid: 'too-late', time: noon + 2 * hour }),
+      cardRecord({ uuid: 'd', severity: { indicator: 'critical', bands: {} }, delivery: 'silent', time: noon + HOUR }),
+      cardRecord({ uuid: 'too-late', time: noon + 2 * HOUR }),
     ];
     await Promise.all(records.map((record) => store.recordCard(record)));
     const reason = { code: 'known', display: 'Already known' };
@@ -134,7 +135,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordFeedback(feedback, caller, noon);
 
     const database = await openDatabase(location);
-    const summary = await summariseAudit(database, { before: noon + 2 * hour });
+    const summary = await summariseAudit(database, { before: noon + 2 * HOUR });
     await database.destroy();
     const service = 'covid-19-prognosis';
     const none = { service, shown: 0, quiet: 0, silent: 0, accepted: 0, overridden: 0 };

@@ -5,9 +5,10 @@ import type { Command } from 'commander';
 import type { Card } from '../../cards/cds-hooks.js';
 import { type ExamplePatient, examplePatients } from '../../demo/patients/index.js';
 import { fillPrefetch } from '../../demo/prefetch.js';
+import { forSyntheticPatients } from '../../demo/synthetic-config.js';
 import type { DiscoveredService } from '../../server/discovery.js';
 import { startService } from '../../server/service.js';
-import { type Config, readConfig } from '../../site/config.js';
+import { readConfig } from '../../site/config.js';
 
 function hookRequest({ id, resources }: ExamplePatient, { hook, prefetch }: DiscoveredService): object {
   const context = { userId: 'Practitioner/synthetic', patientId: id };
@@ -19,32 +20,8 @@ function cardText({ indicator, summary, detail, suggestions = [] }: Card): strin
   return [`${indicator.toUpperCase()}  ${summary}`, detail.replaceAll('**', ''), buttons].filter(Boolean).join('\n\n');
 }
 
-/** The site's way of reading charts and wording cards, without its clients or its database. */
-function forExamples({
-  timeZone,
-  assume,
-  referenceLimits,
-  mappings,
-  services,
-  scorecard,
-  calibrations,
-  folder,
-}: Config): Config {
-  return {
-    timeZone,
-    assume,
-    referenceLimits,
-    mappings,
-    services,
-    scorecard,
-    calibrations,
-    folder,
-    database: ':memory:',
-  };
-}
-
 async function showExamples(options: { config?: string; save?: string }): Promise<void> {
-  const { url, close } = await startService({ config: forExamples(readConfig(options.config)) });
+  const { url, close } = await startService({ config: forSyntheticPatients(readConfig(options.config)) });
   try {
     const { services } = (await (await fetch(`${url}/cds-services`)).json()) as { services: [DiscoveredService] };
     for (const patient of examplePatients(Date.now())) {

@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { type Config, readConfig } from '../../site/config.js';
 import { VERSION } from '../../site/files.js';
+import { parsePort } from '../port.js';
 
 interface ServeOptions {
   config?: string;
@@ -8,11 +9,6 @@ interface ServeOptions {
   host: string;
   allowOrigin?: string[];
   authentication: boolean;
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
 }
 
 function configFrom({ config: path, allowOrigin = [], authentication }: ServeOptions): Config {
@@ -23,6 +19,8 @@ function configFrom({ config: path, allowOrigin = [], authentication }: ServeOpt
 
 async function run(options: ServeOptions): Promise<void> {
   const config = configFrom(options);
+  // Under it express and the FHIR client print URLs and tokens. They read it as they load, just below.
+  delete process.env.DEBUG;
   const [{ startService }, { createLog }] = await Promise.all([
     import('../../server/service.js'),
     import('../../server/log.js'),

@@ -1,0 +1,60 @@
+import { pipeline } from 'node:stream/promises';
+import { Calendar, type Span } from '../../chart/calendar.js';
+import { type Config, databaseOf, readConfig } from '../../site/config.js';
+import { loadServices } from '../../site/services.js';
+import { readAudit } from '../../store/audit/entries.js';
+import type { AuditFilter } from '../../store/audit/filter.js';
+import { summariseAudit } from '../../store/audit/summary.js';
+import { openDatabase } from '../../store/database.js';
+import type { Database } from '../../store/tables.js';
+import { auditCsv } from './csv.js';
+import { exportedEntry } from './entry.js';
+import { summaryText } from './summary-text.js';
+
+export interface AuditOptions {
+  config?: string;
+  format: 'table' | 'json' | 'csv';
+  summary?: boolean;
+  from?: string;
+  to?: string;
+  patient?: string;
+}
+
+function filterOf({ from, to, patient }: AuditOptions, calendar: Calendar): AuditFilter {
+  function spanOf(option: string, text: string | undefined): Span | undefined {
+    const span = calendar.parse(text);
+    if (text === undefined || span) return span;
+    throw new Error(`${option} must be a date or time such as 2024-06, 2024-06-15 or 2024-06-15T08:00:00Z.`);
+  }
+  const [first, last] = [spanOf('--from', from), spanOf('--to', to)];
+  if (first && last && first.start > last.end) throw new Error('--from is later than --to.');
+  return { from: first?.start, before: last && last.end + 1, patientId: patient?.replace(/^Patient\//, '') };
+}
+
+async function* output(database: Database, filter: AuditFilter, options: AuditOptions, config: Config) {
+  const services = loadServices(config);
+  if (options.format === 'table' || options.summary) {
+    const summary = await summariseAudit(database, filter);
+    const reasons = services.flatMap(({ overrideReasons }) => overrideReasons);
+    yield `${options.format === 'json' ? JSON.stringify(summary, undefined, 2) : summaryText(summary, reasons)}\n`;
+    return;
+  }
+  const csv = options.format === 'csv' ? auditCsv([...new Set(services.flatMap(({ scores }) => scores))]) : undefined;
+  if (csv) yield csv.header;
+  for await (const page of readAudit(database, filter)) {
+    const entries = page.map(exportedEntry);
+    yield csv ? csv.rows(entries) : entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+  }
+}
+
+export async function runAudit(options: AuditOptions): Promise<void> {
+  if (options.summary && options.format === 'csv') throw new Error('--summary comes as a table or as json.');
+  const config = readConfig(options.config);
+  const filter = filterOf(options, new Calendar(config.timeZone));
+  const database = await openDatabase(databaseOf(config), { mustExist: true });
+  try {
+    await pipeline(output(database, filter, options, config), process.stdout, { end: false });
+  } finally {
+    await database.destroy();
+  }
+}

@@ -1,0 +1,41 @@
+// The second half of a hook call: decide whether to speak, record the card, and only then give it out.
+import { isWorse } from '../cards/severity.js';
+import type { Delivery } from '../store/tables.js';
+import { chartBehind, versionsOf } from './audit-trail.js';
+import type { Call } from './call.js';
+import type { Draft } from './draft-card.js';
+import type { ServiceParts } from './parts.js';
+
+export function cardDeliverer({ site, store, metrics }: ServiceParts) {
+  const versions = versionsOf(site);
+
+  async function deliveryOf({ silent, audience, time, severity }: Draft): Promise<Delivery> {
+    if (silent) return 'silent';
+    const dismissed = await store.dismissedSeverities(audience, time);
+    return dismissed.every((earlier) => isWorse(severity, earlier)) ? 'shown' : 'quiet';
+  }
+
+  /** Resolves to the card's JSON, or to the empty string if it is withheld. */
+  return async (draft: Draft, call: Call): Promise<string> => {
+    const { card, severity, assessment, audience, time, hookInstance, encounterId } = draft;
+    const delivery = await deliveryOf(draft);
+    const cardJson = JSON.stringify(card);
+    await store.recordCard({
+      audience,
+      time,
+      requestId: call.requestId,
+      hookInstance,
+      encounterId,
+      uuid: card.uuid,
+      delivery,
+      severity,
+      cardJson,
+      chart: chartBehind(assessment),
+      versions,
+    });
+    metrics.countCard(assessment, delivery);
+    call.indicator = card.indicator;
+    call.delivery = delivery;
+    return delivery === 'shown' ? cardJson : '';
+  };
+}

@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { expect, it } from 'vitest';
+import type { ExportedEntry } from '../../src/cli/audit/entry.js';
+import { HOUR } from '../../src/chart/calendar.js';
+import { VERSION } from '../../src/site/files.js';
+import { runCli, scratchFolder } from '../support/cli.js';
+import { ago, NOW, observation, wellChart } from '../support/resources.js';
+import { TestService } from '../support/service.js';
+import { dismissal, HOOK_PATH, postJson } from './served.js';
+
+const comment = '=HYPERLINK("x"), on\ntwo lines';
+
+/** A critical card at 23:00 on 15 June in Nouméa, and an info card two hours later, on the 16th. */
+async function recordedSite() {
+  const config = { database: 'store.sqlite', timeZone: 'Pacific/Noumea' };
+  const folder = scratchFolder({ 'config.json': config });
+  let now = NOW;
+  await using service = await new TestService().start({ ...config, folder }, { clock: () => now });
+  const crp = observation('1988-5', 12, 'mg/dL', 3, { id: 'crp-1' });
+  const { card: critical } = await service.open([...wellChart({ spo2: 85, crp: null, ldh: null }), crp]);
+  now += 2 * HOUR;
+  const other = JSON.stringify(service.request(wellChart())).replaceAll('p1"', 'p2"');
+  const { card: info } = await service.post(other);
+  const feedback = [
+    dismissal(critical?.uuid, { outcome: 'accepted', acceptedSuggestions: [{ id: critical?.suggestions?.[0]?.uuid }] }),
+    dismissal(info?.uuid, { overrideReason: { reason: { code: 'action-completed' }, userComment: comment } }),
+    dismissal('never-sent'),
+  ].flatMap((body) => body.feedback);
+  await postJson(`${service.running.url}${HOOK_PATH}/feedback`, { feedback });
+
+  const audit = (...options: string[]) => runCli(['audit', '--config', join(folder, 'config.json'), ...options]);
+  async function exported(...options: string[]) {
+    const { stdout } = await audit('--format', 'json', ...options);
+    return stdout.split('\n').flatMap((line) => (line ? (JSON.parse(line) as ExportedEntry) : []));
+  }
+  return { critical, info, audit, exported };
+}
+
+it('exports who saw what, from which inputs and versions, and what they did', async () => {
+  const { critical, info, exported } = await recordedSite();
+  const [first, second, unmatched] = await exported();
+  expect(first?.card).toEqual(critical);
+  expect(first).toMatchObject({
+    time: '2024-06-15T12:00:00.000Z',
+    patient: 'p1',
+    user: 'Practitioner/u1',
+    delivery: 'shown',
+    versions: { software: VERSION, mappings: expect.stringMatching(/^[\w-]{12}$/) as string, models: {} },
+    chart: {
+      inputs: {
+        crp: {
+          basis: 'recorded',
+          value: 120,
+          unit: 'mg/L',
+          sources: [{ resource: 'Observation/crp-1', time: ago(3), written: { value: 12, unit: 'mg/dL' } }],
+        },
+        sex: { value: 'female' },
+        ldh: { basis: 'unknown' },
+      },
+    },
+    feedback: [{ outcome: 'accepted', acceptedSuggestions: [{ label: critical?.suggestions?.[0]?.label }] }],
+  });
+  expect(second).toMatchObject({ uuid: info?.uuid, feedback: [{ reason: { display: 'Already acted on' }, comment }] });
+  expect(Object.keys(unmatched ?? {})).toEqual(['uuid', 'feedback']);
+});
+
+it('filters by patient, and by days of the site’s time zone', async () => {
+  const { exported } = await recordedSite();
+  const patients = async (...options: string[]) => (await exported(...options)).flatMap(({ patient }) => patient ?? []);
+  expect(await patients('--patient', 'Patient/p2')).toEqual(['p2']);
+  expect(await patients('--to', '2024-06-15')).toEqual(['p1']);
+  expect(await patients('--from', '2024-06-16', '--to', '2024-06')).toEqual(['p2']);
+});
+
+it('exports CSV in which a comment stays text', async () => {
+  const { audit } = await recordedSite();
+  const rows = parse<Record<string, string>>((await audit('--format', 'csv')).stdout, { columns: true });
+  expect(rows).toMatchObject([
+    // 4C: 2 points for a saturation under 92%, and 2 for a CRP of 100 or more.
+    { patient: 'p1', indicator: 'critical', outcome: 'accepted', '4c_low': '4', '4c_high': '4' },
+    { patient: 'p2', reason_code: 'action-completed', comment: `'${comment}` },
+    { uuid: 'never-sent', patient: '', outcome: 'overridden' },
+  ]);
+});
+
+it('summarises what fired, what became of it and why', async () => {
+  const { audit } = await recordedSite();
+  const { stdout } = await audit();
+  expect(stdout).toContain('2 cards for 2 patients');
+  expect(stdout).toMatch(/critical +1 +1 +0 +0 +1 +1 \(100%\) +0 \(0%\)/);
+  expect(stdout).toMatch(/Already acted on +1 +1/);
+  expect(JSON.parse((await audit('--summary', '--format', 'json')).stdout)).toMatchObject({ cards: 2, patients: 2 });
+  expect((await audit('--patient', 'nobody')).stdout).toBe('No cards match.\n');
+});
+
+it.each([
+  [[], 'there is no such file'],
+  [['--from', '06/07/2024'], '--from must be a date or time such as'],
+  [['--from', '2024-07', '--to', '2024-06'], '--from is later than --to'],
+])('with %j names the cause and creates nothing', async (options, message) => {
+  const cwd = scratchFolder();
+  const { code, stderr } = await runCli(['audit', ...options], { cwd, env: { PROGNOSIS_DATABASE: '' } });
+  expect([code, existsSync(join(cwd, 'prognosis-cds.sqlite'))]).toEqual([1, false]);
+  expect(stderr).toContain(message);
+});

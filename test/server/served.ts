@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
+import { examplePatients } from '../../src/demo/patients/index.js';
+import { fillPrefetch } from '../../src/demo/prefetch.js';
+import { prefetchOf } from '../../src/fhir/queries.js';
+import { loadSite } from '../../src/site/load.js';
+import { CLI } from '../support/cli.js';
+import { COMBINED, type HookRequestBody } from '../support/service.js';
+
+export const HOOK_PATH = `/cds-services/${COMBINED}`;
+
+/** For polling on a busy machine. */
+export const PATIENTLY = { timeout: 30_000 };
+
+export type Served = Awaited<ReturnType<typeof launch>>;
+
+/** Runs a command that serves until the test ends, and resolves once it has logged its address. */
+export async function launch(command: readonly string[], cwd: string, env: NodeJS.ProcessEnv = {}) {
+  const [program = '', ...parameters] = command;
+  const child = spawn(program, parameters, { cwd, env: { ...process.env, PROGNOSIS_DATABASE: '', ...env } });
+  const exited = once(child, 'close').then(([code]) => code as number | null);
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await exited;
+  });
+  const lines: string[] = [];
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on('line', (line) => {
+        lines.push(line);
+        const address = /Discovery is at (\S+)\/cds-services/.exec(line)?.[1];
+        if (address) resolve(address);
+      });
+    }
+    void exited.then(() => reject(new Error(`The service did not start: ${lines.join('\n')}`)));
+  });
+  return {
+    url,
+    child,
+    /** All that it has written, to either stream. */
+    lines,
+    stop(signal: NodeJS.Signals = 'SIGTERM') {
+      child.kill(signal);
+      return exited;
+    },
+  };
+}
+
+export const SERVE = [process.execPath, CLI, 'serve', '--port', '0'];
+
+/** `prognosis-cds serve` in a folder that holds its config.json. */
+export const serve = (folder: string, env?: NodeJS.ProcessEnv) =>
+  launch([...SERVE, '--config', 'config.json'], folder, env);
+
+/** A hook request for a severely ill synthetic patient, dated from the real clock. */
+export async function liveRequest(): Promise<HookRequestBody> {
+  const { main } = await loadSite();
+  const { id = '', resources = [] } = examplePatients(Date.now()).find((patient) => patient.id === 'severe') ?? {};
+  return {
+    hook: 'patient-view',
+    hookInstance: randomUUID(),
+    context: { userId: 'Practitioner/u1', patientId: id },
+    prefetch: fillPrefetch(prefetchOf(main.queries), id, resources),
+  };
+}
+
+export function postJson(url: string, body: unknown, headers: Record<string, string> = {}): Promise<Response> {
+  return fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...headers },
+    body: typeof body === 'string' || body instanceof Uint8Array ? (body as BodyInit) : JSON.stringify(body),
+  });
+}
+
+export const dismissal = (card: string | undefined, changes: object = {}) => ({
+  feedback: [{ card, outcome: 'overridden', outcomeTimestamp: new Date().toISOString(), ...changes }],
+});
