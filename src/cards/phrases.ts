@@ -75,5 +75,5 @@ export function ageText({ start, end }: Span, now: number): string {
   if (end > start && elapsed < 2 * DAY) return end >= now ? 'today, no time given' : 'yesterday, no time given';
   if (elapsed < MINUTE) return 'just now';
   if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min ago`;
-  return elapsed < 3 * DAY ? `${Math.floor(elapsed / HOUR)} h ago` : `${Math.floor(elapsed / DAY)} days ago`;
+  return elapsed <= 2 * DAY ? `${Math.floor(elapsed / HOUR)} h ago` : `${Math.floor(elapsed / DAY)} days ago`;
 }

@@ -24,18 +24,21 @@ export interface ProcedureEntry extends Entry {
 
 export const isHistory = (entry: Entry): boolean => entry.age !== 'new';
 
+export const newestStart = (items: readonly Span[]): number =>
+  items.reduce((newest, { start }) => (start > newest ? start : newest), -Infinity);
+const oldestEnd = (items: readonly Span[]): number =>
+  items.reduce((oldest, { end }) => (end < oldest ? end : oldest), Infinity);
+
 /** Those that no other item certainly follows. More than one means that they cannot be ordered. */
 export function latest<Item extends Span>(items: readonly Item[]): readonly Item[] {
   if (items.length < 2) return items;
-  let newestStart = -Infinity;
-  for (const { start } of items) if (start > newestStart) newestStart = start;
-  return items.filter((item) => item.end >= newestStart);
+  const newest = newestStart(items);
+  return items.filter((item) => item.end >= newest);
 }
 
 function first<Item extends Span>(items: readonly Item[]): readonly Item[] {
-  let oldestEnd = Infinity;
-  for (const { end } of items) if (end < oldestEnd) oldestEnd = end;
-  return items.filter((item) => item.start <= oldestEnd);
+  const oldest = oldestEnd(items);
+  return items.filter((item) => item.start <= oldest);
 }
 
 const NONE: readonly never[] = [];
@@ -83,9 +86,12 @@ export class View {
     return latest(items.filter((item) => item.end < start))[0];
   }
 
-  /** Whether the item would have been chosen over `chosen`, or beside it. */
-  rivals(item: Span, chosen: readonly Span[]): boolean {
-    return chosen.every((other) => (this.atPresentation ? item.start <= other.end : item.end >= other.start));
+  /** The items in the window that would have been chosen over `chosen`, or beside it. */
+  rivals<Item extends Span>(items: readonly Item[], chosen: readonly Span[], hours: number): readonly Item[] {
+    const current = this.within(items, hours);
+    if (current.length === 0) return current;
+    const [newest, oldest] = [newestStart(chosen), oldestEnd(chosen)];
+    return current.filter((item) => (this.atPresentation ? item.start <= oldest : item.end >= newest));
   }
 
   conditions(concept: Concept, certainty: 'present' | 'refuted' = 'present'): readonly Entry[] {

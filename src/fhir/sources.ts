@@ -86,6 +86,7 @@ export const SOURCES: readonly Source[] = [
     'respiratory-rate': ['respiratory-rate', 'respiratory-rate-ventilator'],
     // Oracle Health finds a blood pressure only by its panel code.
     systolic: ['blood-pressure-panel', 'systolic'],
+    diastolic: ['blood-pressure-panel', 'diastolic'],
     pulse: ['pulse'],
     temperature: ['temperature'],
   }),
@@ -117,6 +118,7 @@ export const SOURCES: readonly Source[] = [
     'ever-smoked': ['smoking-status'],
     pregnancy: ['pregnancy-status'],
     dependency: ['barthel', 'barthel-panel'],
+    barthel: ['barthel', 'barthel-panel'],
     'spo2-target-88-92': ['spo2-target', 'news2-scale-2'],
   }),
   {

@@ -26,7 +26,7 @@ function spread(a: Value, b: Value): Value {
 }
 
 /** The unusable value that would have been chosen, had it been usable. An undated one might have been. */
-export function rejectedRival(
+function rejectedRival(
   view: View,
   measurements: readonly Measurement[],
   chosen: Reading['evidence'],
@@ -34,7 +34,7 @@ export function rejectedRival(
 ): Measurement | undefined {
   const unusable = measurements.filter((measurement) => !isUsable(measurement));
   if (unusable.length === 0) return undefined;
-  const rival = latest(view.within(unusable, hours).filter((item) => view.rivals(item, chosen)))[0];
+  const rival = latest(view.rivals(unusable, chosen, hours))[0];
   return rival ?? (chosen.length === 0 ? unusable.find((item) => item.problem === 'no usable date') : undefined);
 }
 

@@ -51,21 +51,16 @@ export function readOxygen(view: View): Reading {
   const { answers, unreadable } = oxygenEvidence(view);
   const chosen = view.choose(answers, VITAL_HOURS);
   const onOxygen = chosen.filter(({ answer }) => answer === YES);
-  // Oxygen wins at the same instant. A bare date may be either side of it, which leaves the question open.
-  const [oxygen] = onOxygen;
+  // Oxygen wins at the same time. A bare date may be either side of an instant, which leaves the question open.
+  const oxygenTimes = new Map(onOxygen.map(({ start, end }) => [start, end]));
   if (
-    oxygen &&
-    chosen.every(
-      (other) => other.answer === YES || onOxygen.some((yes) => yes.start === other.start && yes.end === other.end),
-    )
+    onOxygen.length > 0 &&
+    chosen.every(({ answer, start, end }) => answer === YES || oxygenTimes.get(start) === end)
   ) {
     return recordedYes(onOxygen);
   }
-  const [unusable] = latest(
-    view
-      .within(unreadable, VITAL_HOURS)
-      .filter((item) => view.rivals(item, chosen) && !chosen.some(({ start }) => start === item.start)),
-  );
+  const answeredAt = new Set(chosen.map(({ start }) => start));
+  const [unusable] = latest(view.rivals(unreadable, chosen, VITAL_HOURS).filter(({ start }) => !answeredAt.has(start)));
   // Falling back on an older "air" would be falsely reassuring.
   if (unusable) return { ...inDoubt('the latest entry cannot be read', chosen), unusable };
   return chosen.length > 0

@@ -2,7 +2,7 @@ import { NO, type Range, reaches, UNKNOWN, YES } from '../../scores/range.js';
 import { DAY, isVague } from '../calendar.js';
 import type { Evidence } from '../facts.js';
 import { inDoubt, isMeasurement, type Reading } from '../reading.js';
-import { latest, type View, VITAL_HOURS } from '../view.js';
+import { latest, newestStart, type View, VITAL_HOURS } from '../view.js';
 import { agreedAnswer, type Answer, answerFrom } from './answers.js';
 
 const SYMPTOM_DAYS = 14;
@@ -40,13 +40,10 @@ export function readConfusion(view: View, gcs: Reading): Reading {
       .map((level) => answerFrom(level, level, level.concept === 'alert' ? NO : YES)),
   ];
   const examined = view.choose(examinations, VITAL_HOURS);
-  const stated = statements(view, 'confusion').filter(
-    (statement) => !examined.some(({ start }) => start >= statement.end),
-  );
+  const examinedAt = newestStart(examined);
+  const stated = statements(view, 'confusion').filter(({ end }) => end > examinedAt);
   const reading = agreedAnswer(latest([...examined, ...stated]));
-  const unreadable = view
-    .within(acvpu, VITAL_HOURS)
-    .find((level) => level.present === undefined && view.rivals(level, reading.evidence));
+  const unreadable = view.rivals(acvpu, reading.evidence, VITAL_HOURS).find(({ present }) => present === undefined);
   if (!unreadable || reading.value?.low === 1) return reading;
   return {
     ...inDoubt('the latest entry cannot be read', reading.evidence),
