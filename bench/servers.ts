@@ -20,7 +20,8 @@ async function launch(args: readonly string[], config: object): Promise<Server> 
   writeFileSync(join(cwd, 'config.json'), JSON.stringify(config));
   const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', openSync(join(cwd, 'log'), 'w'), 'inherit'] });
   const exited = once(child, 'exit');
-  for (; child.exitCode === null; await setTimeout(2)) {
+  while (child.exitCode === null) {
+    await setTimeout(2);
     const url = /http:\/\/127\.0\.0\.1:\d+/.exec(readFileSync(join(cwd, 'log'), 'utf8'))?.[0];
     if (!url) continue;
     return {

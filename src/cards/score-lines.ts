@@ -1,4 +1,5 @@
 // A line for each score: its result, its band and what it is a risk of.
+import { exactly } from '../scores/range.js';
 import type { Assessment } from './assessment.js';
 import { resultText } from './phrases.js';
 import type { Verdict } from './verdict.js';
@@ -8,7 +9,10 @@ export function scoreText(verdict: Verdict, { objection }: Pick<Assessment, 'obj
   const { score, result, stance, band, observed, localRisk } = verdict;
   if (result.status === 'not-applicable') return `does not apply: ${result.reason}.`;
   const outOf = score.unit === 'points' ? ` of ${score.scale.high}` : '';
-  const figure = `${resultText(score, result)}${outOf}${band ? `, ${band}` : ''}`;
+  const { estimate, status } = result;
+  const about =
+    estimate !== undefined && status === 'bounded' ? ` (about ${resultText(score, exactly(estimate))})` : '';
+  const figure = `${resultText(score, result)}${about}${outOf}${band ? `, ${band}` : ''}`;
   if (score.earlyWarning) return `${figure}.`;
   if (stance === 'outcome-met') return `${figure}: its outcome (${score.outcome}) has already been met.`;
 

@@ -29,6 +29,9 @@ export interface Verdict extends Evaluation {
   readonly localRisk: string | undefined;
 }
 
+/** Where a score without bands starts to read as good news. */
+const REASSURING_PERCENT = 10;
+
 const soundsReassuring = ({ id, level }: Band): boolean => level === 'low' || id.includes('low');
 
 export function stanceOf({ lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBand'>, mayReassure: boolean): Stance {
@@ -68,7 +71,7 @@ export function verdictOn(evaluation: Evaluation, readings: Readings, mayReassur
   if (result.status === 'not-applicable') stance = 'not-applicable';
   else if (result.outcomeMet) stance = 'outcome-met';
   else if (lacksTooMuch(evaluation, readings)) stance = 'lacking';
-  else if (stance === 'unbanded' && !mayReassure) stance = 'withheld';
+  else if (stance === 'unbanded' && !mayReassure && result.low < REASSURING_PERCENT) stance = 'withheld';
 
   const mayQuote = !isLate && !['withheld', 'outcome-met', 'lacking'].includes(stance);
   const observed = mayQuote && lowBand === highBand ? lowBand?.observed : undefined;

@@ -118,7 +118,7 @@ export class Progress {
     const topics = this.query?.topics ?? [];
     if (!oldest || !this.isDescendingForCertain) return topics;
     const hasLeftWindow = oldest.end < reach.since;
-    if (hasLeftWindow && (this.interleaves || topics.length === 1 || this.query?.codes.length === 0)) return [];
+    if (hasLeftWindow && (this.interleaves || !this.query?.source.isFlowsheet)) return [];
     const settled = new Set<string | undefined>();
     for (const fact of this.facts) {
       if (fact.kind !== 'measurement' && fact.kind !== 'finding') continue;
@@ -126,7 +126,7 @@ export class Progress {
       // A value as old as the end of the page may have a twin on the next.
       const isLatest = isUsable && fact.start > oldest.end && fact.start <= (reach.latestBefore ?? -Infinity);
       const name = fact.kind === 'measurement' ? fact.quantity : fact.concept;
-      if (isLatest || hasLeftWindow) settled.add(name).add(ALSO_ANSWERS[name]);
+      if (isLatest && fact.end >= reach.since) settled.add(name).add(ALSO_ANSWERS[name]);
     }
     return topics.filter((topic) => !settled.has(topic));
   }

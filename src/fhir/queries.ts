@@ -15,19 +15,17 @@ export interface Query {
   readonly settlesEligibility: boolean;
 }
 
-// URLs must stay under 1,900 characters with the server's base and a long id, even if a client encodes every colon.
+// URLs must stay under 1,900 characters with the server's base and a long id, even if a client encodes the commas.
 const ROOM_FOR_CODES = 1500;
 const OWN_PAGE_SIZE = 200;
 
 const escapeForSearch = (text: string): string => text.replace(/[\\,$|]/g, '\\$&');
 
+// Slashes are encoded too: some gateways merge the two in "http://", and the search then finds nothing.
 const tokenOf = ({ system, code }: Code): string =>
-  encodeURIComponent(`${escapeForSearch(system)}|${escapeForSearch(code)}`)
-    .replaceAll('%3A', ':')
-    .replaceAll('%2F', '/');
+  encodeURIComponent(`${escapeForSearch(system)}|${escapeForSearch(code)}`);
 
-const lengthOf = (tokens: Iterable<string>): number =>
-  [...tokens].reduce((length, token) => length + `${token},`.replace(/[:/,]/g, '%XX').length, 0);
+const lengthOf = (tokens: Iterable<string>): number => [...tokens].join('%2C').length;
 
 interface Batch {
   readonly topics: Set<Topic>;

@@ -16,6 +16,8 @@ export interface Source {
   readonly count?: number;
   /** How far back it matters. Left out: at any time. */
   readonly hours?: number;
+  /** Charted at the bedside. Epic returns these row by row, whatever order is asked for. */
+  readonly isFlowsheet?: boolean;
 }
 
 const informs = (...topics: Topic[]): Source['topics'] => Object.fromEntries(topics.map((topic) => [topic, []]));
@@ -37,6 +39,7 @@ const observations = (
   count,
   hours,
   topics,
+  isFlowsheet: hours === VITAL_HOURS,
 });
 
 // Frequent and rare results have separate keys, so that hourly vital signs cannot push a rare one off a page.
