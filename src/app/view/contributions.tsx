@@ -9,6 +9,9 @@ function valuesText({ axes }: Term, { situation: { readings } }: Assessment): st
   return capitalised(known.map(({ input }) => readingText(input, readings[input])).join(', ')) || 'Not known';
 }
 
+/** Keeps "≥ 30: 4" on one line. */
+const unbroken = (rule: string): string => rule.replace(/(?<=[<>≤≥:]) (?=\d)/g, '\u00a0');
+
 /** A row for each row of the paper's table. The solid bar is certain, and the hatched one possible. */
 export function Contributions({ score, assessment }: { score: Score; assessment: Assessment }) {
   const rows = contributions(score, assessment.inputs);
@@ -16,7 +19,7 @@ export function Contributions({ score, assessment }: { score: Score; assessment:
   const longest = Math.max(1, ...rows.map(({ high }) => high - floor));
   const width = (size: number) => ({ width: `${(100 * size) / longest}%` });
   return (
-    <>
+    <div class="working">
       <table class="contributions">
         <thead>
           <tr>
@@ -30,7 +33,7 @@ export function Contributions({ score, assessment }: { score: Score; assessment:
             <tr key={row.term.label}>
               <th scope="row">
                 {capitalised(row.term.label)}
-                <p class="small">{row.term.rule}</p>
+                <p class="small">{unbroken(row.term.rule)}</p>
               </th>
               <td>{valuesText(row.term, assessment)}</td>
               <td>
@@ -54,6 +57,6 @@ export function Contributions({ score, assessment }: { score: Score; assessment:
           score.citation
         )}
       </p>
-    </>
+    </div>
   );
 }

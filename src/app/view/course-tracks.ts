@@ -43,17 +43,24 @@ function stretches(course: Course) {
 }
 
 function scoreTrack(course: Course, score: Score, index: number): Track {
-  const axis = score.unit === 'percent' ? { low: 0, high: 100 } : score.scale;
-  const y = upTo(axis);
-  const paths = { threshold: '', range: '', edge: '' };
-  for (const { assessment, from, to } of stretches(course)) {
+  const steps = stretches(course).map(({ assessment, from, to }) => {
     const verdict = assessment?.verdicts[index];
-    if (!verdict || verdict.result.status === 'not-applicable') continue;
-    const [bottom, top] = [y(verdict.result.low), y(verdict.result.high)];
-    paths.range += `M${from} ${top}H${to}V${bottom}H${from}z`;
-    if (verdict.stance !== 'lacking') paths.edge += `M${from} ${top}H${to}M${from} ${bottom}H${to}`;
-  }
+    const range = verdict?.result.status === 'not-applicable' ? undefined : verdict?.result;
+    return { from, to, range, isLacking: verdict?.stance === 'lacking' };
+  });
   const high = score.bands.find(({ level }) => level === 'high');
+  // Room for every result and for the high band, rounded up to a five.
+  const most = Math.max(1.5 * (high?.from ?? 10), ...steps.map(({ range }) => range?.high ?? 0));
+  const axis = { low: 0, high: Math.min(Math.ceil(score.scale.high), 5 * Math.ceil(most / 5)) };
+  const y = upTo(axis);
+
+  const paths = { threshold: '', range: '', edge: '' };
+  for (const [step, { from, to, range, isLacking }] of steps.entries()) {
+    if (!range) continue;
+    paths.range += `M${from} ${y(range.high)}H${to}V${y(range.low)}H${from}z`;
+    const earlier = (!steps[step - 1]?.isLacking && steps[step - 1]?.range) || range;
+    for (const end of isLacking ? [] : (['low', 'high'] as const)) paths.edge += `M${from} ${y(earlier[end])}V${y(range[end])}H${to}`;
+  }
   if (high) paths.threshold = `M0 ${y(high.from)}H${WIDTH}`;
   return {
     label: score.name,

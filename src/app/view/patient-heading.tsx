@@ -6,7 +6,7 @@ export function PatientHeading({ patient, more = [] }: { patient: Json | undefin
     <div class="patient">
       <h1>{patient ? nameOf(patient) : 'Patient not identified'}</h1>
       <p>
-        {[...(patient ? detailsOf(patient) : []), ...more].map((detail) => (
+        {[...more, ...(patient ? detailsOf(patient) : [])].map((detail) => (
           <span key={detail}>{detail}</span>
         ))}
       </p>

@@ -18,6 +18,7 @@ export function valueText(id: InputId, reading: Reading): string {
   const { label, answers } = INPUTS[id];
   if (reading.basis === 'unknown' || !reading.value) return 'Not known';
   if (answers) return capitalised(answers[reading.value.low === 1 ? 1 : 0]);
+  if (id === 'comorbidities') return rangeText(reading.value);
   const text = readingText(id, reading).replace('urea nitrogen', 'BUN');
   return text.startsWith(`${label} `) ? text.slice(label.length + 1) : text;
 }

@@ -14,7 +14,7 @@ export function ScoreNotes({ verdict: { score, result, stance, observed, localRi
   const risk =
     calibration && localRisk
       ? `Local risk of ${calibration.outcome}: ${localRisk} (${calibration.source}, ${calibration.patients} patients)`
-      : observed && `Seen in ${observed} of this band`;
+      : observed && `${capitalised(score.outcome)} in ${observed} of this band`;
   const notes = [
     result.status === 'not-applicable' && capitalised(result.reason),
     stance === 'outcome-met' && 'Its outcome has already been met',

@@ -5,6 +5,7 @@ import { capitalised, resultText } from '../../cards/phrases.js';
 import { lackingText } from '../../cards/summary.js';
 import type { Stance, Verdict } from '../../cards/verdict.js';
 import { Contributions } from './contributions.js';
+import { Icon } from './icon.js';
 import { Panel } from './panel.js';
 import { RangeBar } from './range-bar.js';
 import { ScoreNotes } from './score-notes.js';
@@ -57,13 +58,10 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
       {range && <RangeBar score={score} range={range} before={before} mayReassure={mayReassure} />}
       <ScoreNotes verdict={verdict} objection={assessment.objection} before={before} />
       {range && (
-        <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-          <summary>
-            What contributes<span class="unseen"> to {score.name}</span>
-          </summary>
-          {isOpen && <Contributions score={score} assessment={assessment} />}
-        </details>
+        <button class="button quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+<Icon name="back" /> What contributes<span class="unseen"> to {score.name}</span></button>
       )}
+      {range && isOpen && <Contributions score={score} assessment={assessment} />}
     </article>
   );
 }
