@@ -56,7 +56,7 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
       <main class="sheet stack">
         <div class="status small">
           <p>
-            COVID-19, day {chart.dayOfIllness} · Chart read {timeText(at)}
+            Day {chart.dayOfIllness} · Read {timeText(at)}
             {!maySave(session) && ' · This EHR does not let the app save'}
           </p>
           <button class="button quiet" aria-disabled={reread.isReading} onClick={() => void readAgain()}>
@@ -64,7 +64,7 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
           </button>
           {given.length > 0 && (
             <button class="button quiet undo-all" onClick={() => sheet.undo(given)}>
-              <Icon name="undo" /> Undo {given.length === 1 ? '1 entry' : `${given.length} entries`}
+              <Icon name="undo" /> Undo all
             </button>
           )}
         </div>

@@ -18,7 +18,7 @@ const NO_CHART = { readings: NOTHING_KNOWN };
 export function CalculatorPage({ site, clock }: { site: Site; clock: () => number }) {
   const [custom, setCustom] = useState<Custom>('SI');
   const sheet = useWorksheet(NO_CHART, site, custom);
-  const { assessment, given } = sheet;
+  const { assessment, given, problems } = sheet;
   const assumed = assumptionsText(assessment);
   return (
     <>
@@ -51,16 +51,16 @@ export function CalculatorPage({ site, clock }: { site: Site; clock: () => numbe
         <div class="columns">
           <CalculatorForm sheet={sheet} />
           <div class="stack results">
-            {given.length > 0 ? (
+            {given.length > 0 && !problems.age ? (
               <Headline assessment={assessment} />
             ) : (
               <section class="headline" aria-label="Summary">
-                <p class="summary">Enter what you know.</p>
+                <p class="summary">{problems.age ? 'Enter an age of 18 or more.' : 'Enter what you know.'}</p>
                 <p>Whatever you leave blank counts as unknown, never as normal. The ranges narrow as you go.</p>
               </section>
             )}
-            <Scores assessment={assessment} />
-            {assumed && given.length > 0 && <p class="small">Assumed: {assumed}.</p>}
+            {!problems.age && <Scores assessment={assessment} />}
+            {assumed && given.length > 0 && !problems.age && <p class="small">Assumed: {assumed}.</p>}
           </div>
         </div>
       </main>

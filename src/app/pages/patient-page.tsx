@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { capitalised } from '../../cards/phrases.js';
-import { asProblem, Problem } from '../problem.js';
+import { asProblem, Problem, REOPEN } from '../problem.js';
 import { type Context, type PatientRecord, readRecord } from '../record.js';
 import { ProblemNotice } from '../view/notice.js';
 import { PatientHeading } from '../view/patient-heading.js';
@@ -20,7 +20,7 @@ export function PatientPage({ context, first }: { context: Context; first: Patie
       const fresh = await readRecord(context);
       // A failure must not take the user's entries away with the screen.
       if (fresh.outcome.status === 'undetermined' && record.outcome.status === 'eligible') {
-        throw new Problem('The chart could not be read again', 'This is still the earlier reading. Try again shortly.');
+        throw new Problem('The chart could not be read again', `This is still the earlier reading. ${REOPEN}`);
       }
       setRecord(fresh);
       return fresh;

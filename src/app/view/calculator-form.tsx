@@ -6,22 +6,16 @@ import { Panel } from './panel.js';
 
 const isHistory = (id: InputId): boolean => ['history', 'complication'].includes(INPUTS[id].kind);
 
-/** Questions that mean nothing for a patient on air. */
-const ON_OXYGEN: readonly InputId[] = ['oxygen-increased', 'desaturated-on-air'];
-
 const COMORBIDITY_GROUPS =
-  'Count: chronic cardiac, respiratory (not asthma), kidney, liver, neurological or connective tissue disease; dementia; diabetes; HIV; cancer; obesity.';
+  'Count: chronic cardiac, respiratory (not asthma), kidney (eGFR ≤ 30), liver, neurological or connective tissue disease; dementia; diabetes; HIV; cancer; obesity.';
 
 export function CalculatorForm({ sheet }: { sheet: Worksheet }) {
   const { assessment, entries, given } = sheet;
-  const asked = assessment.panel.inputs.filter(
-    (id) => !ON_OXYGEN.includes(id) || entries['on-oxygen'] === true || given.includes(id),
-  );
   // While most things could change a band, marking them says nothing.
   const decisive = assessment.open.length <= 6 ? assessment.open : [];
   return (
     <div class="stack">
-      {groupInputs(asked).map(({ title, ids }) => {
+      {groupInputs(sheet).map(({ title, ids }) => {
         const rest = ids.filter((id) => INPUTS[id].answers && entries[id] === undefined);
         const noToRest = ids.every(isHistory) && (
           <button
@@ -35,7 +29,11 @@ export function CalculatorForm({ sheet }: { sheet: Worksheet }) {
         return (
           <Panel key={title} title={title} aside={noToRest}>
             {ids.map((id) => (
-              <div key={id} class={`field ${given.includes(id) ? '' : 'blank'}`} data-input={id}>
+              <div
+                key={id}
+                class={`field ${given.includes(id) ? '' : 'blank'} ${isHistory(id) ? 'wordy' : ''}`}
+                data-input={id}
+              >
                 <div>
                   {promptFor(id)} {decisive.includes(id) && <span class="tag info">Could change a band</span>}
                   {id === 'comorbidities' && <p class="small">{COMORBIDITY_GROUPS}</p>}

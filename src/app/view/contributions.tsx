@@ -3,10 +3,26 @@ import { capitalised, rangeText, readingText } from '../../cards/phrases.js';
 import { contributions } from '../../scores/evaluate.js';
 import type { Score } from '../../scores/score.js';
 import type { Term } from '../../scores/terms.js';
+import { convertedText, valueText } from './reading-words.js';
 
-function valuesText({ axes }: Term, { situation: { readings } }: Assessment): string {
+function Values({ term: { axes }, assessment }: { term: Term; assessment: Assessment }) {
+  const { readings } = assessment.situation;
   const known = axes.filter(({ input }) => readings[input].basis !== 'unknown');
-  return capitalised(known.map(({ input }) => readingText(input, readings[input])).join(', ')) || 'Not known';
+  const [only] = known;
+  if (!only || axes.length > 1) {
+    const unknown = axes.length - known.length;
+    const texts = known.map(({ input }) => readingText(input, readings[input]));
+    return only ? capitalised(texts.join(', ')) + (unknown > 0 ? '; the rest not known' : '') : 'Not known';
+  }
+  // The rule may be in another unit than the record's.
+  const { input, read, unit } = only;
+  const asRuled =
+    read && unit ? `= ${rangeText(read(assessment.inputs))} ${unit}` : convertedText(input, readings[input]);
+  return (
+    <>
+      {valueText(input, readings[input])} <p class="small">{asRuled}</p>
+    </>
+  );
 }
 
 /** Keeps "≥ 30: 4" on one line. */
@@ -35,7 +51,9 @@ export function Contributions({ score, assessment }: { score: Score; assessment:
                 {capitalised(row.term.label)}
                 <p class="small">{unbroken(row.term.rule)}</p>
               </th>
-              <td>{valuesText(row.term, assessment)}</td>
+              <td>
+                <Values term={row.term} assessment={assessment} />
+              </td>
               <td>
                 <b>{rangeText(row)}</b>
                 <div class="share" aria-hidden="true">

@@ -59,7 +59,8 @@ function scoreTrack(course: Course, score: Score, index: number): Track {
     if (!range) continue;
     paths.range += `M${from} ${y(range.high)}H${to}V${y(range.low)}H${from}z`;
     const earlier = (!steps[step - 1]?.isLacking && steps[step - 1]?.range) || range;
-    for (const end of isLacking ? [] : (['low', 'high'] as const)) paths.edge += `M${from} ${y(earlier[end])}V${y(range[end])}H${to}`;
+    for (const end of isLacking ? [] : (['low', 'high'] as const))
+      paths.edge += `M${from} ${y(earlier[end])}V${y(range[end])}H${to}`;
   }
   if (high) paths.threshold = `M0 ${y(high.from)}H${WIDTH}`;
   return {

@@ -1,4 +1,5 @@
-import { type InputId, type InputKind, INPUTS } from '../../scores/inputs.js';
+import { type InputId, type InputKind, INPUTS, isYes } from '../../scores/inputs.js';
+import type { Worksheet } from '../worksheet.js';
 
 const TITLES: Record<InputKind, string> = {
   demographic: 'Patient',
@@ -9,7 +10,11 @@ const TITLES: Record<InputKind, string> = {
   complication: 'Complications',
 };
 
-export function groupInputs(ids: readonly InputId[]): { title: string; ids: InputId[] }[] {
+/** Questions that mean nothing for a patient on air. */
+const ON_OXYGEN: readonly InputId[] = ['oxygen-increased', 'desaturated-on-air'];
+
+export function groupInputs({ assessment: { panel, inputs }, given }: Worksheet): { title: string; ids: InputId[] }[] {
+  const ids = panel.inputs.filter((id) => !ON_OXYGEN.includes(id) || isYes(inputs, 'on-oxygen') || given.includes(id));
   return [...new Set(ids.map((id) => TITLES[INPUTS[id].kind]))].map((title) => ({
     title,
     ids: ids.filter((id) => TITLES[INPUTS[id].kind] === title),

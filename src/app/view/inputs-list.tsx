@@ -70,7 +70,7 @@ function InputRow({ id, sheet, at }: Props & { id: InputId }) {
 }
 
 export function InputsList({ sheet, at }: Props) {
-  const { panel, situation } = sheet.charted;
+  const { situation } = sheet.charted;
   const rows = (ids: readonly InputId[]) => (
     <ul>
       {ids.map((id) => (
@@ -81,7 +81,7 @@ export function InputsList({ sheet, at }: Props) {
   const assumed = assumptionsText(sheet.assessment);
   return (
     <Panel title="Inputs" class="inputs" aside="Changes here do not alter the record">
-      {groupInputs(panel.inputs).map(({ title, ids }) => {
+      {groupInputs(sheet).map(({ title, ids }) => {
         const absent = ids.filter((id) => situation.readings[id].basis === 'none-recorded');
         const changed = absent.filter((id) => sheet.given.includes(id)).length;
         return (

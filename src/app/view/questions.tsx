@@ -22,17 +22,15 @@ function Question({ id, sheet }: { id: InputId; sheet: Worksheet }) {
   return (
     <div class="question" data-input={id}>
       <div class="asked">
-        <div>
-          <h3>{promptFor(id)}</h3>
-          <p class="small">{hints.flatMap((hint) => (hint ? `${capitalised(hint)}.` : [])).join(' ')}</p>
-        </div>
-        <EnteredMark id={id} sheet={sheet} />
+        <h3>{promptFor(id)}</h3>
+        <p class="small">{hints.flatMap((hint) => (hint ? `${capitalised(hint)}.` : [])).join(' ')}</p>
       </div>
       {INPUTS[id].answers ? (
         <AnswerButtons id={id} sheet={sheet} effects={(answer) => consequences(unanswered, id, answer)} />
       ) : (
         <NumberField id={id} sheet={sheet} />
       )}
+      <EnteredMark id={id} sheet={sheet} />
     </div>
   );
 }
@@ -42,7 +40,8 @@ const MOST_TESTS_SHOWN = 3;
 export function Questions({ sheet }: { sheet: Worksheet }) {
   // A question keeps its place once asked, so that nothing moves from under the hand that is answering.
   const asked = useRef(new Set<InputId>()).current;
-  for (const id of sheet.assessment.open) asked.add(id);
+  // A half-typed number leaves its input unknown for a moment, which is no reason to ask about it.
+  if (Object.keys(sheet.problems).length === 0) for (const id of sheet.assessment.open) asked.add(id);
   if (asked.size === 0) return null;
 
   // A long list of tests would read as advice to order them.

@@ -59,7 +59,8 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
       <ScoreNotes verdict={verdict} objection={assessment.objection} before={before} />
       {range && (
         <button class="button quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-<Icon name="back" /> What contributes<span class="unseen"> to {score.name}</span></button>
+          <Icon name="back" /> What contributes<span class="unseen"> to {score.name}</span>
+        </button>
       )}
       {range && isOpen && <Contributions score={score} assessment={assessment} />}
     </article>
@@ -72,7 +73,7 @@ export function Scores({ assessment, charted }: { assessment: Assessment; charte
   const lacking = verdicts.filter(({ stance }) => stance === 'lacking');
   const footnotes = [...(lacking.length > 0 ? [`${lackingText(lacking)}.`] : []), ...caveatsOf(assessment)];
   return (
-    <Panel title="Scores" class="scores" aside="A range covers every value that the unknown inputs could take">
+    <Panel title="Scores" class="scores" aside="A range allows for whatever is not known">
       {verdicts.map((verdict, index) => (
         <ScoreRow key={verdict.score.id} verdict={verdict} assessment={assessment} charted={charted?.verdicts[index]} />
       ))}

@@ -1,0 +1,50 @@
+import axe from 'axe-core';
+import type { Page } from 'playwright-core';
+import { describe, expect, test } from 'vitest';
+import { NARROW, press, type, useDemo, WIDE } from './harness.js';
+
+const { demo, newPage, launch } = await useDemo();
+
+async function visit(page: Page, path: string, ready: string): Promise<void> {
+  await page.goto(demo.url + path);
+  await page.locator(ready).waitFor();
+}
+
+const SCREENS: Record<string, (page: Page) => Promise<unknown>> = {
+  'the app with an answer, a faulty entry and a table open': async (page) => {
+    await launch('si-units', page);
+    await press(page, /^On oxygen/);
+    await press(page, /What contributes to RCOS/);
+    await press(page, 'Change urea');
+    await type(page, 'Urea', '900');
+    await page.locator('.plot').waitFor();
+  },
+  'the app for a critical patient': (page) => launch('severe', page).then(() => page.locator('.plot').waitFor()),
+  'the app for a well patient': (page) => launch('well', page).then(() => page.locator('.plot').waitFor()),
+  'the app for a patient without COVID-19': (page) => launch('no-covid', page),
+  'the calculator': (page) => visit(page, '/app/calculator', '.summary').then(() => type(page, 'Age', '70')),
+  'the start page': (page) => visit(page, '/app/launch', 'h1'),
+  'a refused launch': (page) => visit(page, '/app/launch?iss=x', '.emblem'),
+  'the patient picker': (page) => visit(page, `/app/launch?iss=${demo.url}/fhir`, '.picker'),
+  'the ward list': (page) => visit(page, '/', '.welcome'),
+  'a chart with an order, the reasons to dismiss and the inspector': async (page) => {
+    await visit(page, '/#borderline', '.card');
+    await press(page, 'Order CRP');
+    await press(page, 'Make the result arrive');
+    await page.locator('.changes').waitFor();
+    await press(page, 'Dismiss');
+    await page.locator('.exchange summary').first().click();
+  },
+};
+
+describe.each([WIDE, NARROW])('$width px wide', (viewport) => {
+  test.each(Object.entries(SCREENS))('%s has no axe violations and no sideways scrolling', async (_, open) => {
+    const page = await newPage(viewport);
+    await open(page);
+    await page.evaluate(() => scrollTo(0, 0));
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ preload: false })');
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
+  });
+});

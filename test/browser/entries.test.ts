@@ -1,0 +1,111 @@
+import type { Observation, Patient } from 'fhir/r4.js';
+import { expect, test } from 'vitest';
+import { SyntheticRecord } from '../../src/demo/patients/record.js';
+import { expectText, figure, inputRow, press, summary, type, useDemo } from './harness.js';
+
+const { demo, launch, admit } = await useDemo();
+
+test('each input has its value, original unit, time and source', async () => {
+  const page = await launch('severe');
+  await expectText(inputRow(page, 'crp')).toMatch(
+    /18\.4 mg\/dL = 184 mg\/L\s+\d+ \w+, \d\d:\d\d \(3 h ago\) · Observation\/severe-\d+/,
+  );
+});
+
+test('the contributions add up to the score', async () => {
+  const page = await launch('severe');
+  await press(page, /What contributes to CAPS-D/);
+  // Age 78, CRP 184 mg/L, urea nitrogen over twice its limit, D-dimer 5.8 times its limit, oxygen.
+  await expectText(page.locator('.contributions td:last-child')).toBe('6\n10\n9\n3\n5');
+});
+
+test('an answer can be given and undone by keyboard alone, and is marked', async () => {
+  const page = await launch('si-units');
+  const focused = page.locator(':focus');
+  for (let presses = 0; presses < 5; presses++) await page.keyboard.press('Tab');
+  await expectText(focused).toMatch(/^On air\s+PRIORITY 8%, low/);
+  await page.keyboard.press('Space');
+  await expectText(figure(page, 'priority')).toBe('8%');
+  await expectText(inputRow(page, 'on-oxygen')).toMatch(/On air.*Chart: not known.*Entered by hand/s);
+  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await expectText(figure(page, 'priority')).toBe('8–21%');
+  await expectText(focused).toMatch(/^On air/);
+});
+
+test('an override to hypoxaemia takes every "low" off the screen, until it is undone', async () => {
+  const page = await launch('well');
+  await press(page, 'Change SpO2');
+  await type(page, 'SpO2', '92');
+  await expectText(summary(page)).toContain('SpO2 92%');
+  await expectText(page.locator('main')).not.toMatch(/\blow\b/i);
+  await press(page, 'Undo all');
+  await expectText(summary(page)).toContain('low risk');
+});
+
+test('an entry that cannot be right leaves its input unknown, and stops a save', async () => {
+  const page = await launch('well');
+  await press(page, 'Change SpO2');
+  await type(page, 'SpO2', '980');
+  await expectText(inputRow(page, 'spo2')).toMatch(/Not known.*Expected 30 to 100/s);
+  await expectText(summary(page)).not.toContain('low risk');
+  await press(page, 'Save to chart');
+  await expectText(page.locator('.banner')).toContain('First correct or undo the entry for SpO2');
+  expect(demo.store.all('RiskAssessment')).toEqual([]);
+});
+
+test('a newer result in the chart replaces the entry that would hide it', async () => {
+  const page = await launch('borderline');
+  await type(page, 'CRP', '2');
+  await expectText(figure(page, 'caps-d')).toBe('11');
+  await press(page, 'Change dyspnoea');
+  await press(inputRow(page, 'dyspnoea'), 'Yes');
+  const [, crp] = new SyntheticRecord('borderline', Date.now(), { name: '', age: 0, gender: 'male' }).labs(0, {
+    crp: 260,
+  }).resources;
+  demo.store.put({ ...(crp as Observation), id: 'new' });
+  await press(page, 'Read again');
+  await expectText(figure(page, 'caps-d')).toBe('23');
+  await expectText(page.getByRole('status')).toContain('replaced your entry for CRP.');
+  await expectText(inputRow(page, 'dyspnoea')).toContain('Entered by hand');
+});
+
+test('the plot gives the values of an earlier time', async () => {
+  const page = await launch('severe');
+  const track = (name: string) => page.locator('.track', { hasText: name }).locator('b');
+  await expectText(track('SpO2')).toBe('87% on oxygen');
+  await page.getByRole('slider', { name: 'Time shown' }).fill('10');
+  await expectText(track('SpO2')).toBe('94%');
+  // SpO2 94: 1. Pulse 92: 1. Temperature 38.1: 1.
+  await expectText(track('NEWS2')).toBe('3');
+});
+
+test('a late patient with stale results is told so, and the tests are folded away', async () => {
+  const vitals = { spo2: 96, rate: 18, pressure: [120, 80], pulse: 80, temperature: 37, oxygen: 0, gcs: 15 } as const;
+  const record = new SyntheticRecord('late', Date.now(), { name: 'Late', age: 60, gender: 'male' });
+  admit(record.encounter('IMP', 120).condition('covid-19', 120).labs(100, { crp: 80 }).vitals(1, vitals));
+  const page = await launch('late');
+  await expectText(page.locator('.headline')).toContain('not validated at this stage');
+  await expectText(inputRow(page, 'crp')).toContain('Too old to use: CRP 80 mg/L');
+  expect(await page.getByRole('textbox', { name: 'CRP' }).count()).toBe(0);
+});
+
+test('markup in the chart stays text', async () => {
+  const markup = '<img src=x onerror="document.title=1">';
+  const patient = demo.store.read('Patient', 'well') as Patient;
+  demo.store.put({
+    ...patient,
+    name: [{ family: markup }],
+    identifier: [{ type: { coding: [{ code: 'MR' }] }, value: '</p><b>7' }],
+  });
+  admit({
+    resources: new SyntheticRecord('well', Date.now(), { name: '', age: 0, gender: 'male' })
+      .labs(0, { crp: [5, '<img src=x>'] })
+      .resources.slice(1)
+      .map((crp) => ({ ...crp, id: 'marked' })),
+  });
+  const page = await launch('well');
+  await expectText(page.locator('h1')).toBe(markup);
+  await expectText(page.locator('.patient')).toContain('MRN </p><b>7');
+  await expectText(inputRow(page, 'crp')).toContain('Not used (unknown unit): CRP 5 <img src=x>');
+  expect(await page.locator('img').count()).toBe(0);
+});

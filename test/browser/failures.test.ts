@@ -1,0 +1,119 @@
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { expectText, figure, inputRow, press, summary, useDemo } from './harness.js';
+
+const { demo, newPage, launch } = await useDemo();
+const alerts = (page: Page) => expectText(page.getByRole('alert'));
+
+async function withToken(change: (token: { scope: string }) => object): Promise<Page> {
+  const page = await newPage();
+  await page.route(/\/auth\/token/, async (route) => {
+    await route.fulfill({ json: change((await (await route.fetch()).json()) as { scope: string }) });
+  });
+  return page;
+}
+
+async function failing(url: RegExp, status: number): Promise<Page> {
+  const page = await newPage();
+  await page.route(url, (route) => route.fulfill({ status }));
+  return page;
+}
+
+test('an expired token keeps the screen and the entries, and says how to go on', async () => {
+  const page = await launch('si-units');
+  await press(page, /^On air/);
+  await page.route(/\/fhir\//, (route) => route.fulfill({ status: 401 }));
+  await press(page, 'Save to chart');
+  await alerts(page).toMatch(/Not saved: your session has expired.*Copy the note.*Open the app again/);
+  await press(page, 'Read again');
+  await alerts(page).toContain('Your session with the EHR has expired');
+  await expectText(figure(page, 'caps-d')).toBe('12');
+});
+
+test('a save that is refused can be tried again', async () => {
+  const page = await launch('well', await failing(/RiskAssessment$/, 422));
+  await press(page, 'Save to chart');
+  await alerts(page).toContain('The EHR refused the assessment (HTTP 422)');
+  await page.unrouteAll();
+  await press(page, 'Save to chart');
+  await page.getByRole('button', { name: 'Saved to chart' }).waitFor();
+  expect(demo.store.all('RiskAssessment')).toHaveLength(1);
+});
+
+test('without the scope to save, it offers only the note and printing', async () => {
+  const page = await withToken((token) => ({ ...token, scope: token.scope.replace('patient/RiskAssessment.c', '') }));
+  await launch('well', page);
+  expect(await page.locator('.actions button').allInnerTexts()).toEqual(['Copy note', 'Print']);
+  await expectText(page.locator('.status')).toContain('does not let the app save');
+});
+
+test('a server that rejects the scope to save can be asked again without it', async () => {
+  const page = await newPage();
+  await page.route(/authorize.*RiskAssessment/, (route) => {
+    const state = new URL(route.request().url()).searchParams.get('state') ?? '';
+    return route.fulfill({ status: 302, headers: { Location: `/app/callback?error=invalid_scope&state=${state}` } });
+  });
+  await launch('well', page);
+  await page.getByRole('link', { name: 'Continue without saving' }).click();
+  await figure(page, 'rcos').waitFor();
+  expect(await page.getByRole('button', { name: 'Save to chart' }).count()).toBe(0);
+});
+
+test('a narrowed scope is not taken for an empty history', async () => {
+  const narrow = (scope: string): string => scope.replace('Condition.rs', 'Condition.rs?category=encounter-diagnosis');
+  const page = await launch('well', await withToken((token) => ({ ...token, scope: narrow(token.scope) })));
+  await alerts(page).toContain('did not grant full access to Condition');
+  await expectText(inputRow(page, 'cardiovascular-disease')).toContain('Not known');
+  await expectText(summary(page)).not.toContain('low risk');
+});
+
+test('a failed query is named, leaves its inputs unknown, and can be tried again', async () => {
+  const page = await launch('severe', await failing(/Observation.*1988-5/, 500));
+  await alerts(page).toContain('Could not be read: laboratory results');
+  await expectText(inputRow(page, 'crp')).toContain('Not known');
+  await page.unrouteAll();
+  await press(page, 'Read again');
+  await expectText(inputRow(page, 'crp')).toContain('18.4 mg/dL');
+  await alerts(page).toBe('');
+});
+
+test.each([
+  ['discovery', /smart-configuration/, 404, 'The EHR did not say how to sign in'],
+  ['the token request', /auth\/token/, 500, 'The sign-in could not be completed'],
+  ['the token itself', /fhir\/[A-Z]/, 401, 'Your session with the EHR has expired'],
+  ['the Patient', /fhir\/Patient/, 500, 'The chart could not be read'],
+  ['the evidence of COVID-19', /fhir\/(Condition|Observation)/, 403, 'could not be established'],
+])('when %s fails, it says so and shows no score', async (_, url, status, message) => {
+  const page = await launch('well', await failing(url, status));
+  await expectText(page.locator('main')).toContain(message);
+  expect(await page.locator('[data-score]').count()).toBe(0);
+  expect(await page.getByRole('link', { name: 'Use the calculator' }).count()).toBe(1);
+});
+
+test('a token without a patient is explained', async () => {
+  const page = await launch('well', await withToken((token) => ({ ...token, patient: undefined })));
+  await alerts(page).toContain('The EHR did not name a patient');
+});
+
+test('another patient’s details are not shown', async () => {
+  const page = await newPage();
+  await page.route(/Patient\/well/, (route) => route.fulfill({ json: demo.store.read('Patient', 'severe') }));
+  await launch('well', page);
+  await alerts(page).toContain('The EHR sent another patient’s details');
+  await expectText(page.locator('body')).not.toContain('Severe');
+});
+
+test('a workstation whose clock is hours slow still shows the newest results', async () => {
+  const page = await newPage();
+  await page.clock.setSystemTime(Date.now() - 10 * 3_600_000);
+  await expectText(summary(await launch('severe', page))).toContain('SpO2 87%');
+});
+
+test('a view left open says that it is old', async () => {
+  const page = await newPage();
+  await page.clock.install();
+  await launch('well', page);
+  await page.locator('.plot').waitFor();
+  await page.clock.fastForward('20:00');
+  await expectText(page.getByRole('status')).toContain('The chart was read 20 min ago');
+});

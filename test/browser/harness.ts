@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import express, { type Express } from 'express';
+import type { FhirResource } from 'fhir/r4.js';
+import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
+import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { startDemo } from '../../src/demo/start.js';
+import type { Config } from '../../src/site/config.js';
+import { chromiumOptions } from './chromium.js';
+
+export type Screen = Page | FrameLocator;
+
+export const WIDE = { width: 1360, height: 900 };
+export const NARROW = { width: 400, height: 800 };
+
+/** The demo and a browser for the tests of one file. Each test starts with a fresh ward. */
+export async function useDemo(config?: Config) {
+  const [demo, browser] = await Promise.all([startDemo(0, config), chromium.launch(chromiumOptions())]);
+  const post = async (path: string): Promise<unknown> => (await fetch(demo.url + path, { method: 'POST' })).json();
+  beforeEach(() => post('/demo/reset'));
+  afterAll(() => browser.close().then(demo.close));
+
+  /** In a profile of its own. The test fails if a script throws or breaks the content security policy. */
+  async function newPage(viewport = WIDE): Promise<Page> {
+    const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
+    context.setDefaultTimeout(30_000);
+    const faults: string[] = [];
+    context.on('weberror', (fault) => faults.push(fault.error().message));
+    context.on('console', (line) => line.text().includes('Content Security Policy') && faults.push(line.text()));
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    return context.newPage();
+  }
+
+  async function launchAddress(patientId: string): Promise<string> {
+    const { launch } = (await post(`/demo/patients/${patientId}/launch`)) as { launch: string };
+    return `${demo.url}/app/launch?iss=${demo.url}/fhir&launch=${launch}`;
+  }
+
+  /** An EHR launch, up to the first result or message. */
+  async function launch(patientId: string, page?: Page): Promise<Page> {
+    page ??= await newPage();
+    await page.goto(await launchAddress(patientId), { waitUntil: 'commit' });
+    await page.locator('.headline, .lone.panel').waitFor();
+    return page;
+  }
+
+  function admit({ resources }: { resources: readonly FhirResource[] }): void {
+    for (const resource of resources) demo.store.put(resource);
+  }
+
+  return { demo, newPage, launchAddress, launch, admit };
+}
+
+/** Another server on loopback, for the tests of one file. */
+export async function useServer(): Promise<{ app: Express; port: number }> {
+  const app = express();
+  const server = app.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  afterAll(() => server.close().closeAllConnections());
+  return { app, port: (server.address() as AddressInfo).port };
+}
+
+/** The text of what matches, tried again until the assertion holds. */
+export const expectText = (locator: Locator) =>
+  expect.poll(async () => (await locator.allInnerTexts()).join('\n'), { timeout: 30_000 });
+
+export const figure = (screen: Screen, score: string): Locator => screen.locator(`[data-score="${score}"] .figure`);
+export const summary = (screen: Screen): Locator => screen.locator('.summary');
+export const inputRow = (screen: Screen, id: string): Locator => screen.locator(`.inputs [data-input="${id}"]`);
+export const press = (screen: Screen | Locator, name: string | RegExp): Promise<void> =>
+  screen.getByRole('button', { name, exact: true }).click();
+
+export async function type(screen: Screen | Locator, name: string, text: string): Promise<void> {
+  const field = screen.getByRole('textbox', { name, exact: true });
+  await field.fill(text);
+  await field.press('Enter');
+}
