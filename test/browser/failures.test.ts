@@ -90,6 +90,26 @@ test.each([
   expect(await page.getByRole('link', { name: 'Use the calculator' }).count()).toBe(1);
 });
 
+test('tokens that it did not ask for are ignored', async () => {
+  const page = await withToken((token) => ({ ...token, id_token: 'none', refresh_token: null }));
+  await expectText(summary(await launch('severe', page))).toContain('SpO2 87%');
+});
+
+test.each([
+  ['no issuer', undefined, 'Well, Synthetic'],
+  ['another issuer', 'urn:another', 'The sign-in could not be completed'],
+])('a callback that names its issuer, after discovery named %s', async (_, issuer, heading) => {
+  const page = await newPage();
+  await page.route(/smart-configuration/, async (route) => {
+    await route.fulfill({ json: { ...((await (await route.fetch()).json()) as object), issuer } });
+  });
+  await page.route(/authorize/, async (route) => {
+    const { location = '' } = (await route.fetch({ maxRedirects: 0 })).headers();
+    await route.fulfill({ status: 302, headers: { location: `${location}&iss=urn:issuer` } });
+  });
+  await expectText((await launch('well', page)).locator('h1')).toBe(heading);
+});
+
 test('a token without a patient is explained', async () => {
   const page = await launch('well', await withToken((token) => ({ ...token, patient: undefined })));
   await alerts(page).toContain('The EHR did not name a patient');

@@ -3,7 +3,8 @@ import { fieldsOf, listOf, textOf } from '../../chart/json.js';
 import { Problem } from '../problem.js';
 
 export interface SmartConfiguration {
-  readonly issuer: string;
+  /** Only servers with OpenID Connect have to name one. */
+  readonly issuer: string | undefined;
   readonly authorizationEndpoint: string;
   readonly tokenEndpoint: string;
   readonly capabilities: readonly string[];
@@ -27,7 +28,7 @@ export async function discover(fhirServer: string): Promise<SmartConfiguration> 
       return url.href;
     };
     return {
-      issuer: textOf(found.issuer) ?? fhirServer,
+      issuer: textOf(found.issuer),
       authorizationEndpoint: endpoint('authorization_endpoint'),
       tokenEndpoint: endpoint('token_endpoint'),
       capabilities: listOf(found.capabilities).map(String),

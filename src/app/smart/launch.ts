@@ -1,5 +1,6 @@
 // https://hl7.org/fhir/smart-app-launch/app-launch.html, as a public client.
 import * as oauth from 'oauth4webapi';
+import { fieldsOf } from '../../chart/json.js';
 import { allowedBase } from '../../fhir/base-url.js';
 import { Problem, REOPEN } from '../problem.js';
 import { discover, PATIENCE_MS } from './discovery.js';
@@ -95,8 +96,15 @@ function explainRefusal(error: unknown, { fhirServer, launch, scope }: PendingLa
   return new Problem('The EHR did not allow access', `It answered “${reason}”. ${next}`, retry);
 }
 
+/** We ask for neither of these, so a malformed one is no reason to refuse the launch. */
+async function withoutUnusedTokens(response: Response): Promise<Response> {
+  if (!response.ok) return response;
+  return Response.json({ ...fieldsOf(await response.json()), id_token: undefined, refresh_token: undefined });
+}
+
 async function exchangeCode(clientId: string, pending: PendingLaunch, query: URLSearchParams, state: string) {
-  const server = { issuer: pending.issuer, token_endpoint: pending.tokenEndpoint };
+  const issuer = pending.issuer ?? query.get('iss') ?? pending.fhirServer;
+  const server = { issuer, token_endpoint: pending.tokenEndpoint };
   const client = { client_id: clientId };
   const callback = oauth.validateAuthResponse(server, client, query, state);
   const response = await oauth.authorizationCodeGrantRequest(
@@ -109,7 +117,7 @@ async function exchangeCode(clientId: string, pending: PendingLaunch, query: URL
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked so only to stand out
     { signal: AbortSignal.timeout(PATIENCE_MS), [oauth.allowInsecureRequests]: pending.fhirServer.startsWith('http:') },
   );
-  return oauth.processAuthorizationCodeResponse(server, client, response);
+  return oauth.processAuthorizationCodeResponse(server, client, await withoutUnusedTokens(response));
 }
 
 /** Turns the authorisation server's redirect into a session. */

@@ -4,7 +4,7 @@
 export interface PendingLaunch {
   readonly fhirServer: string;
   readonly launch: string | undefined;
-  readonly issuer: string;
+  readonly issuer: string | undefined;
   readonly tokenEndpoint: string;
   readonly verifier: string;
   readonly scope: string;

@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { interpret, type Typed } from '../../src/app/entries.js';
+import { CUSTOMS, firstChoice, unitChoices } from '../../src/app/unit-choices.js';
+import { NOTHING_KNOWN, withEntered } from '../../src/chart/entered.js';
+import { measure } from '../../src/chart/measure.js';
+import type { Readings } from '../../src/chart/reading.js';
+import { type InputId, INPUTS } from '../../src/scores/inputs.js';
+import { loadSite } from '../../src/site/load.js';
+
+const { rules, main } = await loadSite();
+
+function enter(id: InputId, typed: Typed, chart: Readings = NOTHING_KNOWN) {
+  const { entered, problems } = interpret({ [id]: typed }, chart, rules);
+  return { value: withEntered(chart, entered)[id].value, problem: problems[id] };
+}
+
+test.each<[InputId, string, string, number]>([
+  ['crp', '12', 'mg/dL', 120],
+  ['crp', ' 1,5 ', 'mg/L', 1.5],
+  ['crp', '12.', 'mg/L', 12],
+  ['urea', '28.014', 'mg/dL BUN', 10],
+  ['urea', '60.06', 'mg/dL urea', 10],
+  ['temperature', '100.4', '°F', 38],
+  ['d-dimer', '0.5', 'mg/L FEU', 500],
+  ['gcs', '14', '', 14],
+  ['age', '70', '', 70],
+])('%s of "%s" %s is %d', (id, text, unit, expected) => {
+  const close: unknown = expect.closeTo(expected, 6);
+  expect(enter(id, { text, unit })).toMatchObject({ value: { low: close, high: close }, problem: undefined });
+});
+
+test.each<[InputId, Typed, string]>([
+  ['crp', { text: '1,200', unit: 'mg/L' }, 'Type a number alone'],
+  ['crp', { text: '12 mg/dL', unit: 'mg/L' }, 'Type a number alone'],
+  ['crp', { text: '-1', unit: 'mg/dL' }, 'Expected 0 to 150 mg/dL'],
+  ['temperature', { text: '38', unit: '°F' }, 'Expected 77 to 113 °F'],
+  ['gcs', { text: '14.5', unit: '' }, 'whole number'],
+  ['age', { text: '17', unit: '' }, 'for adults'],
+  ['ldh', { text: '300', unit: 'U/L', limit: 'high' }, 'upper limit'],
+  ['ldh', { text: '300', unit: 'U/L', limit: '<0' }, 'upper limit'],
+])('%s of %o is unknown, with a reason', (id, typed, reason) => {
+  expect(enter(id, typed)).toEqual({
+    value: INPUTS[id].plausible,
+    problem: expect.stringContaining(reason) as unknown,
+  });
+});
+
+test('an entry is graded by the limit typed, or else by the one that the chart has for that assay', () => {
+  const limits = { lower: 0, upper: { low: 700, high: 700 }, origin: 'result' } as const;
+  const charted = measure('d-dimer-feu', { value: 900, unit: 'ng/mL' }, rules, undefined, limits);
+  const chart = { ...NOTHING_KNOWN, 'd-dimer': { basis: 'recorded', value: charted, evidence: [charted] } } as const;
+  const upperLimit = (typed: Typed) => enter('d-dimer', typed, chart).value?.limits?.upper.high;
+  expect(upperLimit({ text: '1', unit: 'mg/L FEU' })).toBe(700);
+  expect(upperLimit({ text: '1', unit: 'mg/L FEU', limit: '0.6' })).toBe(600);
+  expect(upperLimit({ text: '1', unit: 'mg/L DDU' })).toBe(250);
+});
+
+test('each custom names units that exist', () => {
+  for (const custom of ['SI', 'US'] as const) {
+    for (const [id, label] of Object.entries(CUSTOMS[custom]))
+      expect(firstChoice(id as InputId, rules, custom)).toBe(label);
+  }
+});
+
+test('whatever is typed, the input stays within its plausible range', () => {
+  const numbers = fc.constantFrom(...main.inputs.filter((id) => !INPUTS[id].answers));
+  const texts = fc.oneof(fc.string(), fc.stringMatching(/^[<>-]?\d{1,4}[.,]?\d{0,3}$/));
+  fc.assert(
+    fc.property(numbers, texts, fc.nat(), (id, text, pick) => {
+      const choices = unitChoices(id, rules);
+      const { low, high } =
+        enter(id, { text, unit: choices[pick % choices.length]?.label ?? '' }).value ?? INPUTS[id].plausible;
+      expect(low).toBeGreaterThanOrEqual(INPUTS[id].plausible.low * (1 - 1e-9));
+      expect(high).toBeLessThanOrEqual(INPUTS[id].plausible.high * (1 + 1e-9));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
