@@ -6,7 +6,6 @@ import { fieldsOf, textOf } from '../chart/json.js';
 import { DERIVED_OUTCOMES, type ReadPatient } from '../cohort/sources/cohort-patient.js';
 import { parseAnswer } from '../cohort/sources/csv/cell-text.js';
 import { describeOutcome } from '../cohort/validation/outcome.js';
-import { markPatient, type Marks } from '../cohort/validation/scored-patient.js';
 import { type Entrant, type Filter, gatherStudy, type Study } from '../cohort/validation/study.js';
 import { INPUTS, isInputId } from '../scores/inputs.js';
 import { isExact } from '../scores/range.js';
@@ -129,7 +128,7 @@ export async function openStudy(paths: readonly string[], flags: StudyFlags, spl
     }
   }
 
-  async function gather<Kept>(keep: (entrant: Entrant, event: boolean) => Kept): Promise<Study<Kept>> {
+  async function gather<Kept>(keep: (entrant: Entrant) => Kept): Promise<Study<Kept>> {
     const outcome = describeOutcome(flags.outcome, flags.outcomeIs);
     const study = await gatherStudy(entrants(), {
       outcome,
@@ -142,9 +141,7 @@ export async function openStudy(paths: readonly string[], flags: StudyFlags, spl
     return { ...study, outcome: describeOutcome(flags.outcome, flags.outcomeIs, followUpDays) };
   }
 
-  const gatherMarks = (scores: readonly Score[]): Promise<Study<Marks>> =>
-    gather(({ inputs }, event) => markPatient(scores, inputs, event));
-  return { site, gather, gatherMarks };
+  return { site, gather };
 }
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;

@@ -22,7 +22,7 @@ describe('where there is no answer, none is made up', () => {
   ])('%s', (_, patients) => {
     expect(auroc(tally(patients))).toBeNull();
     expect(compareAurocs(patients, patients)).toBeNull();
-    expect(fitRiskLine(patients)).toBeNull();
+    expect(fitRiskLine(tally(patients))).toBeNull();
     expect(youdenOptimum(tally(patients))).toBeUndefined();
     expect(rocCurve(tally(patients))).toEqual([]);
   });
@@ -32,7 +32,7 @@ describe('where there is no answer, none is made up', () => {
     ['separation but for one shared value', cases([3, 6, 7], [1, 2, 3])],
     ['a constant score', cases([4, 4], [4, 4, 4])],
   ])('%s has no slope', (_, patients) => {
-    expect(fitRiskLine(patients)).toBeNull();
+    expect(fitRiskLine(tally(patients))).toBeNull();
   });
 
   test('a predictor that is twice another has no coefficient', () => {
@@ -77,7 +77,9 @@ test('a slope exists exactly when the two outcome groups overlap', () => {
   const property = fc.property(anyCases, (patients) => {
     const values = (event: boolean) => patients.filter((patient) => patient.event === event).map(({ value }) => value);
     const [a, b] = [values(true), values(false)];
-    expect(fitRiskLine(patients) !== null).toBe(Math.min(...a) < Math.max(...b) && Math.min(...b) < Math.max(...a));
+    expect(fitRiskLine(tally(patients)) !== null).toBe(
+      Math.min(...a) < Math.max(...b) && Math.min(...b) < Math.max(...a),
+    );
   });
   fc.assert(property, { seed: 2, numRuns: 500 });
 });

@@ -54,7 +54,7 @@ describe.each(reference.cohorts)('agreement with scikit-learn and statsmodels on
   });
 
   test('the cross-validated Brier score', () => {
-    expect(brier(tally(crossValidatedRisks(points) ?? []))).toEqual(closeTo(expected.crossValidatedBrier));
+    expect(brier(crossValidatedRisks(points) ?? [])).toEqual(closeTo(expected.crossValidatedBrier));
   });
 
   test('the classification tree', () => {

@@ -4,7 +4,7 @@ import { validationPage } from '../../src/cohort/report/page.js';
 import { validationText } from '../../src/cohort/report/text.js';
 import { describeOutcome, isSameOutcome } from '../../src/cohort/validation/outcome.js';
 import { recalibrate } from '../../src/cohort/validation/recalibrate.js';
-import { markPatient } from '../../src/cohort/validation/scored-patient.js';
+import { enterIn, MarkSheet } from '../../src/cohort/validation/marks.js';
 import { gatherStudy } from '../../src/cohort/validation/study.js';
 import { validate } from '../../src/cohort/validation/validate.js';
 import type { Inputs } from '../../src/scores/inputs.js';
@@ -13,16 +13,17 @@ import { cohortOf, type Group, MADE_UP_SCORECARD, measured } from './synthetic.j
 
 async function prepare(ids: string[], groups: Group[], outcome: string, settings: ScoreSettings = {}) {
   const scores = await Promise.all(ids.map((id) => loadScore(id, { scorecard: MADE_UP_SCORECARD, ...settings })));
+  const sheets = scores.map((score) => new MarkSheet(score));
   const study = await gatherStudy(cohortOf(groups), {
     outcome: describeOutcome(outcome, undefined),
-    keep: ({ inputs }, event) => markPatient(scores, inputs, event),
+    keep: enterIn(sheets),
   });
-  return { study, candidates: scores.map((score) => ({ score, fingerprints: [] })) };
+  return { study, sheets };
 }
 
 async function validateAll(...plan: Parameters<typeof prepare>) {
-  const { candidates, study } = await prepare(...plan);
-  return validate(candidates, study);
+  const { sheets, study } = await prepare(...plan);
+  return validate(sheets, study);
 }
 
 async function validateRcos(groups: Group[], outcome = 'hypoxaemia-or-death', settings?: ScoreSettings) {
@@ -186,7 +187,7 @@ test('the page keeps users’ text as text, and loads nothing', async () => {
 describe('recalibration', () => {
   const fit = async (groups: Group[], outcome = 'hypoxaemia-or-death') => {
     const {
-      candidates: [rcos],
+      sheets: [rcos],
       study,
     } = await prepare(['rcos'], groups, outcome);
     return rcos && recalibrate(rcos, study, 'complete');

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { enterIn, MarkSheet } from '../../cohort/validation/marks.js';
 import type { FittingPopulation } from '../../cohort/validation/recalibrate.js';
 import { checkCalibration, modelsOf, scorecardDigest } from '../../site/models.js';
 import {
@@ -21,13 +22,14 @@ interface Flags extends StudyFlags {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   checkOutput(flags.output, paths, flags);
-  const { site, gatherMarks } = await openStudy(paths, flags);
+  const { site, gather } = await openStudy(paths, flags);
   const score = scoreCalled(site, flags.score);
   if (score.earlyWarning) throw new Error(`${score.name} describes the patient now, so cards give no risk for it.`);
   const { scorecard } = modelsOf(site.description, score.id);
-  const study = await gatherMarks([score]);
+  const sheet = new MarkSheet(score, scorecard?.fingerprints);
+  const study = await gather(enterIn([sheet]));
   const { recalibrate } = await import('../../cohort/validation/recalibrate.js');
-  const result = recalibrate({ score, fingerprints: scorecard?.fingerprints ?? [] }, study, flags.population);
+  const result = recalibrate(sheet, study, flags.population);
 
   const file = {
     format: 'prognosis-cds-calibration',

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { enterIn, MarkSheet } from '../../cohort/validation/marks.js';
 import { VERSION } from '../../site/files.js';
 import { modelsOf } from '../../site/models.js';
 import {
@@ -20,14 +21,14 @@ interface Flags extends StudyFlags {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.report) checkOutput(flags.report, paths, flags);
-  const { site, gatherMarks } = await openStudy(paths, flags);
+  const { site, gather } = await openStudy(paths, flags);
   const scores = flags.score?.map((id) => scoreCalled(site, id)) ?? site.scores;
-  const candidates = scores.map((score) => {
+  const sheets = scores.map((score) => {
     const { scorecard, calibration } = modelsOf(site.description, score.id);
-    return { score, fingerprints: [...(scorecard?.fingerprints ?? []), ...(calibration?.fingerprints ?? [])] };
+    return new MarkSheet(score, [...(scorecard?.fingerprints ?? []), ...(calibration?.fingerprints ?? [])]);
   });
   const { validate } = await import('../../cohort/validation/validate.js');
-  const validation = validate(candidates, await gatherMarks(scores));
+  const validation = validate(sheets, await gather(enterIn(sheets)));
 
   if (flags.report) {
     const { validationPage } = await import('../../cohort/report/page.js');

@@ -1,12 +1,10 @@
 import type { Inputs } from '../../scores/inputs.js';
 import { percentAt, type Scorecard, type ScorecardInput, totalPoints } from '../../scores/scorecard.js';
-import { auroc } from '../statistics/auroc.js';
 import { brier, calibrationFigures } from '../statistics/calibration.js';
 import { deal } from '../statistics/cross-validation.js';
 import type { Interval } from '../statistics/intervals.js';
-import { countEvents, tally } from '../statistics/tally.js';
-import { hasTooFewEvents } from '../validation/evidence.js';
-import type { Discrimination } from '../validation/population.js';
+import { tally } from '../statistics/tally.js';
+import { type Discrimination, discrimination } from '../validation/population.js';
 import { fingerprintOf, type Participant, type Study } from '../validation/study.js';
 import { fitScorecard, type Fitted, RISK_SCALE } from './fit-scorecard.js';
 
@@ -64,14 +62,11 @@ export function fitStudy(study: Study<Trainee>, candidates: readonly ScorecardIn
   );
   const [total, link] = [totalPoints(characteristics), percentAt(RISK_SCALE)];
   const figuresOf = (sample: Sample): SampleFigures => {
-    const counts = countEvents(samples[sample]);
     const risks = tally(samples[sample].map(({ kept, event }) => ({ value: link(total(kept.inputs)) / 100, event })));
     const { intercept, slope } = calibrationFigures(risks);
     return {
       sample,
-      ...counts,
-      tooFewEvents: hasTooFewEvents(counts),
-      auroc: auroc(risks),
+      ...discrimination(risks),
       brier: brier(risks),
       intercept,
       slope,

@@ -1,3 +1,4 @@
+import { textTable } from '../output/text-table.js';
 import { count, listed, patients, percent } from '../validation/figures.js';
 import type { Validation } from '../validation/validate.js';
 import { exclusionsOf, findingsOf } from './findings.js';
@@ -15,12 +16,7 @@ import {
 
 export function tableText({ title, head, labels, rows }: Table): string {
   if (rows.length === 0) return '';
-  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column]?.length ?? 0)));
-  const line = (row: readonly string[]): string =>
-    row
-      .map((cell, column) => (column < labels ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0)))
-      .join('  ');
-  return [title, ...[head, ...rows].map((row) => `  ${line(row)}`)].join('\n');
+  return [title, ...textTable([head, ...rows], labels).map((line) => `  ${line}`)].join('\n');
 }
 
 export const cautions = (notes: readonly string[]): string => notes.map((note) => `! ${note}`).join('\n');

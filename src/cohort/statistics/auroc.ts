@@ -1,3 +1,4 @@
+import { sampleVariance } from 'simple-statistics';
 import { type Interval, normalInterval, twoSidedP } from './intervals.js';
 import { type Case, type Level, rarerOutcome, tally, totalOf } from './tally.js';
 
@@ -54,15 +55,15 @@ export function compareAurocs(first: readonly Case[], second: readonly Case[]): 
   const [a, b] = [place(tally(first)), place(tally(second))];
   if (rarerOutcome(totalOf(a)) < 2) return null;
   const [inA, inB] = [lookUp(a), lookUp(b)];
-  const differences = first.map((patient, index): Placement => {
-    const gap = inA(patient) - inB(second[index]);
-    return { value: 0, n: 1, events: Number(patient.event), ifEvent: gap, ifNoEvent: gap };
-  });
-  const { mean, variance } = summarise(differences);
+  const [withEvent, without]: [number[], number[]] = [[], []];
+  first.forEach((patient, index) => (patient.event ? withEvent : without).push(inA(patient) - inB(second[index])));
+  const variance = sampleVariance(withEvent) / withEvent.length + sampleVariance(without) / without.length;
+  const aurocs = [summarise(a).mean, summarise(b).mean] as const;
+  const mean = aurocs[0] - aurocs[1];
   return {
-    aurocs: [summarise(a).mean, summarise(b).mean],
+    aurocs,
     difference: normalInterval(mean, variance),
-    p: variance > 0 ? twoSidedP(mean / Math.sqrt(variance)) : null,
+    p: variance > 1e-20 ? twoSidedP(mean / Math.sqrt(variance)) : null,
   };
 }
 

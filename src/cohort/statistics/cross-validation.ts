@@ -1,7 +1,7 @@
 import { logistic } from '../../scores/evaluate.js';
 import type { Interval } from './intervals.js';
 import { logisticRegression } from './regression.js';
-import { type Case, tally } from './tally.js';
+import { byRisingValue, type Case, type Level, rescale, tally } from './tally.js';
 
 export const FOLDS = 10;
 
@@ -11,8 +11,8 @@ export interface RiskLine {
   readonly slope: Interval;
 }
 
-export function fitRiskLine(cases: readonly Case[]): RiskLine | null {
-  const fit = logisticRegression(tally(cases).map(({ value, n, events }) => ({ predictors: [value], n, events })));
+export function fitRiskLine(levels: readonly Level[]): RiskLine | null {
+  const fit = logisticRegression(levels.map(({ value, n, events }) => ({ predictors: [value], n, events })));
   const slope = fit?.slopes[0];
   return fit && slope ? { intercept: fit.intercept, slope } : null;
 }
@@ -28,16 +28,29 @@ export function deal<Patient extends { readonly event: boolean }>(
   return hands;
 }
 
-/** Each patient's risk from a line fitted without their fold. The cases must be shuffled. Null if any fit fails. */
-export function crossValidatedRisks(cases: readonly Case[]): Case[] | null {
-  const folds = deal(cases, FOLDS);
-  const risks: Case[] = [];
-  for (const fold of folds) {
-    const line = fitRiskLine(([] as Case[]).concat(...folds.filter((other) => other !== fold)));
+/** The levels less a part of them. Both are in rising order. */
+function without(whole: readonly Level[], part: readonly Level[]): Level[] {
+  let next = 0;
+  return whole.map((level) => {
+    const taken = part[next];
+    if (taken?.value !== level.value) return level;
+    next++;
+    return { value: level.value, n: level.n - taken.n, events: level.events - taken.events };
+  });
+}
+
+/**
+ * Each patient's risk from a line fitted without their fold, on the scale that `predictor` gives.
+ * The cases must be shuffled. Null if any fit fails.
+ */
+export function crossValidatedRisks(cases: readonly Case[], predictor = (value: number) => value): Level[] | null {
+  const whole = rescale(tally(cases), predictor);
+  const risks: Level[][] = [];
+  for (const patients of deal(cases, FOLDS)) {
+    const fold = rescale(tally(patients), predictor);
+    const line = fitRiskLine(without(whole, fold));
     if (!line) return null;
-    for (const { value, event } of fold) {
-      risks.push({ value: logistic(line.intercept.estimate + line.slope.estimate * value), event });
-    }
+    risks.push(rescale(fold, (value) => logistic(line.intercept.estimate + line.slope.estimate * value)));
   }
-  return risks;
+  return risks.flat().sort(byRisingValue);
 }

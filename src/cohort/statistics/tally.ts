@@ -16,26 +16,21 @@ export interface Level extends Counts {
 
 /** The distinct values in rising order. Most statistics need no more than this, and a points score has few. */
 export function tally(cases: readonly Case[]): Level[] {
-  const all = new Float64Array(cases.length);
-  const withEvent: number[] = [];
-  cases.forEach(({ value, event }, index) => {
-    all[index] = value;
-    if (event) withEvent.push(value);
-  });
-  const events = Float64Array.from(withEvent).sort();
-  const levels: { value: number; n: number; events: number }[] = [];
-  let nextEvent = 0;
-  for (const value of all.sort()) {
-    let level = levels.at(-1);
-    if (level?.value !== value) levels.push((level = { value, n: 0, events: 0 }));
+  const byValue = new Map<number, { value: number; n: number; events: number }>();
+  for (const { value, event } of cases) {
+    let level = byValue.get(value);
+    if (!level) byValue.set(value, (level = { value, n: 0, events: 0 }));
     level.n++;
-    if (events[nextEvent] === value) {
-      level.events++;
-      nextEvent++;
-    }
+    if (event) level.events++;
   }
-  return levels;
+  return [...byValue.values()].sort(byRisingValue);
 }
+
+export const byRisingValue = (a: Level, b: Level): number => a.value - b.value;
+
+/** The same patients on another scale, which must rise with this one. */
+export const rescale = (levels: readonly Level[], scale: (value: number) => number): Level[] =>
+  levels.map(({ value, n, events }) => ({ value: scale(value), n, events }));
 
 export function totalOf(groups: readonly Counts[]): Counts {
   let [n, events] = [0, 0];

@@ -14,9 +14,9 @@ import {
 } from '../statistics/cut-offs.js';
 import { type Interval, proportion } from '../statistics/intervals.js';
 import { logit } from '../statistics/regression.js';
-import { type Case, countEvents, type Counts, type Level, tally } from '../statistics/tally.js';
+import { byRisingValue, countEvents, type Counts, type Level, rescale, tally, totalOf } from '../statistics/tally.js';
 import { canBeModelled, hasTooFewEvents } from './evidence.js';
-import { type Mark, SUBGROUPS } from './scored-patient.js';
+import { type Mark, SUBGROUPS } from './marks.js';
 
 // Risks are fractions throughout. A cut-off is in the score's own unit.
 
@@ -61,19 +61,27 @@ const PERCENT_CUT_OFFS = [2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80];
 const fraction = (percent: number): number => Math.min(Math.max(percent / 100, 1e-12), 1 - 1e-12);
 
 /** What a calibration is linear in: the points, or the logit of a percentage. */
-export const predictors = (score: Score, marks: readonly Mark[]): readonly Case[] =>
-  score.unit === 'points' ? marks : marks.map(({ value, event }) => ({ value: logit(fraction(value)), event }));
+export const predictorOf =
+  (score: Score) =>
+  (value: number): number =>
+    score.unit === 'points' ? value : logit(fraction(value));
 
 /** Empty when there is no risk to give: the paper has none, or the site has moved the bands that it was for. */
-export function publishedRisks(score: Score, marks: readonly Mark[]): Level[] {
-  if (score.unit === 'percent') return tally(marks.map(({ value, event }) => ({ value: fraction(value), event })));
-  if (marks.some(({ band }) => band?.observed === undefined)) return [];
-  return tally(marks.map(({ band, event }) => ({ value: fraction(band?.observed ?? NaN), event })));
+export function publishedRisks(score: Score, marks: readonly Mark[], levels: readonly Level[]): Level[] {
+  if (score.unit === 'percent') return rescale(levels, fraction);
+  if (score.bands.some(({ observed }) => observed === undefined)) return [];
+  return score.bands
+    .map((band) => ({
+      value: fraction(band.observed ?? NaN),
+      ...countEvents(marks.filter((mark) => mark.band === band)),
+    }))
+    .filter(({ n }) => n > 0)
+    .sort(byRisingValue);
 }
 
-function shownRisks(score: Score, marks: readonly Mark[]): Level[] {
-  if (!score.calibration) return publishedRisks(score, marks);
-  return tally(marks.map(({ value, event }) => ({ value: fraction(localRiskAt(score, value) ?? NaN), event })));
+function shownRisks(score: Score, marks: readonly Mark[], levels: readonly Level[]): Level[] {
+  if (!score.calibration) return publishedRisks(score, marks, levels);
+  return rescale(levels, (value) => fraction(localRiskAt(score, value) ?? NaN));
 }
 
 const meanRisk = (risks: readonly Level[]): number | null => (risks.length > 0 ? meanValue(risks) : null);
@@ -81,19 +89,21 @@ const meanRisk = (risks: readonly Level[]): number | null => (risks.length > 0 ?
 export function bandFigures(score: Score, band: Band, marks: readonly Mark[]): BandFigures {
   const inBand = marks.filter((mark) => mark.band === band);
   const { n, events } = countEvents(inBand);
-  const published = band.observed === undefined ? meanRisk(publishedRisks(score, inBand)) : band.observed / 100;
+  const byFormula =
+    score.unit === 'percent' && n > 0 ? inBand.reduce((sum, { value }) => sum + value, 0) / n : undefined;
+  const percent = band.observed ?? byFormula;
+  const published = percent === undefined ? null : percent / 100;
   return { id: band.id, n, events, observed: proportion(events, n), published };
 }
 
-function discrimination(marks: readonly Mark[], levels = tally(marks)): Discrimination {
-  const counts = countEvents(marks);
+export function discrimination(levels: readonly Level[]): Discrimination {
+  const counts = totalOf(levels);
   return { ...counts, tooFewEvents: hasTooFewEvents(counts), auroc: auroc(levels) };
 }
 
 function recalibrated(score: Score, marks: readonly Mark[]): Population['recalibrated'] {
-  const cases = canBeModelled(countEvents(marks)) && crossValidatedRisks(predictors(score, marks));
-  if (!cases) return null;
-  const risks = tally(cases);
+  const risks = canBeModelled(countEvents(marks)) && crossValidatedRisks(marks, predictorOf(score));
+  if (!risks) return null;
   return { brier: brier(risks), decisionCurve: decisionCurve(risks, RISK_THRESHOLDS) };
 }
 
@@ -106,9 +116,9 @@ function cutOffValues(score: Score, levels: readonly Level[]): number[] {
 /** Everything that the papers report, for one score in one set of patients, who must be in shuffled order. */
 export function describePopulation(score: Score, marks: readonly Mark[]): Population {
   const levels = tally(marks);
-  const overall = discrimination(marks, levels);
+  const overall = discrimination(levels);
   const rate = overall.events / overall.n;
-  const risks = shownRisks(score, marks);
+  const risks = shownRisks(score, marks, levels);
   const hasRisk = risks.length > 0;
   const optimum = youdenOptimum(levels);
   return {
@@ -122,10 +132,10 @@ export function describePopulation(score: Score, marks: readonly Mark[]): Popula
     cutOffs: cutOffTable(levels, cutOffValues(score, levels)),
     youden: cutOffTable(levels, optimum === undefined ? [] : [optimum])[0] ?? null,
     roc: rocCurve(levels),
-    subgroups: SUBGROUPS.map((subgroup) => {
-      const members = marks.filter(({ subgroups }) => subgroups.includes(subgroup));
-      const { id, label } = subgroup;
-      return { id, label, ...discrimination(members), meanPredicted: meanRisk(shownRisks(score, members)) };
+    subgroups: SUBGROUPS.map(({ id, label }, index) => {
+      const members = marks.filter(({ subgroups }) => subgroups & (1 << index));
+      const theirs = tally(members);
+      return { id, label, ...discrimination(theirs), meanPredicted: meanRisk(shownRisks(score, members, theirs)) };
     }),
   };
 }

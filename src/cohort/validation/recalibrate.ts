@@ -1,15 +1,14 @@
 import type { Score } from '../../scores/score.js';
 import { brier, type CalibrationFigures, calibrationFigures } from '../statistics/calibration.js';
 import { crossValidatedRisks, fitRiskLine, FOLDS, type RiskLine } from '../statistics/cross-validation.js';
-import { countEvents, type Counts, tally } from '../statistics/tally.js';
+import { countEvents, type Counts, rescale, tally } from '../statistics/tally.js';
 import { fewEvents, selection } from './caveats.js';
 import { canBeModelled, LEAST_EVENTS } from './evidence.js';
 import { count, patients, percent, withInterval } from './figures.js';
 import { isSameOutcome } from './outcome.js';
-import { predictors, publishedRisks } from './population.js';
-import type { Mark, Marks } from './scored-patient.js';
+import { predictorOf, publishedRisks } from './population.js';
+import type { Entry, Mark, MarkSheet } from './marks.js';
 import type { Study } from './study.js';
-import type { Candidate } from './validate.js';
 
 export type FittingPopulation = 'complete' | 'asCharted';
 
@@ -42,12 +41,9 @@ function riskyLowBand(marks: readonly Mark[]): string[] {
 }
 
 /** Fits the line from a score to local risk, or says why the patients cannot support one. */
-export function recalibrate(
-  { score, fingerprints }: Candidate,
-  study: Study<Marks>,
-  population: FittingPopulation,
-): Recalibration {
-  const everyone = study.patients.flatMap(({ kept }) => kept[0] ?? []);
+export function recalibrate(sheet: MarkSheet, study: Study<Entry>, population: FittingPopulation): Recalibration {
+  const { score, fingerprints } = sheet;
+  const everyone = sheet.marks(study.patients).filter((mark) => mark !== null);
   const marks = everyone.filter((mark) => mark.complete || population === 'asCharted');
   const counts = countEvents(marks);
   if (!canBeModelled(counts)) {
@@ -61,9 +57,9 @@ export function recalibrate(
     );
   }
 
-  const cases = predictors(score, marks);
-  const [line, heldOut] = [fitRiskLine(cases), crossValidatedRisks(cases)];
-  if (!line || !heldOut) {
+  const [values, predictor] = [tally(marks), predictorOf(score)];
+  const [line, risks] = [fitRiskLine(rescale(values, predictor)), crossValidatedRisks(marks, predictor)];
+  if (!line || !risks) {
     throw new Error(
       `${score.name} cannot be recalibrated: it is the same for every patient, or parts the outcomes too perfectly to be true.`,
     );
@@ -74,7 +70,7 @@ export function recalibrate(
     );
   }
 
-  const [risks, before, values] = [tally(heldOut), publishedRisks(score, marks), tally(marks)];
+  const before = publishedRisks(score, marks, values);
   const { intercept, slope, meanPredicted } = calibrationFigures(risks);
   const [brierBefore, brierAfter] = [before.length > 0 ? brier(before) : null, brier(risks)];
   const rate = counts.events / counts.n;

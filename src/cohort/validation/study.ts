@@ -53,7 +53,7 @@ export interface StudyPlan<Kept> {
   readonly assumptions?: readonly string[];
   readonly seed?: string | undefined;
   /** What to hold in memory for each patient. */
-  readonly keep: (entrant: Entrant, event: boolean) => Kept;
+  readonly keep: (entrant: Entrant) => Kept;
 }
 
 /** One digest of a whole set of patients, the same under other ids or in another order. No patient can be read from it. */
@@ -104,7 +104,7 @@ export async function gatherStudy<Kept>(
       intake.outcomeUnknown++;
     } else {
       const lot = parseInt(hash('sha256', `${seed}:${id}`).slice(0, 13), 16);
-      patients.push({ event, kept: keep(entrant, event), trace, lot });
+      patients.push({ event, kept: keep(entrant), trace, lot });
     }
   }
   if (patients.length === 0) {

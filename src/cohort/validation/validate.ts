@@ -6,7 +6,7 @@ import { caveatsOf } from './caveats.js';
 import { hasTooFewEvents } from './evidence.js';
 import { isSameOutcome, type Outcome } from './outcome.js';
 import { type BandFigures, bandFigures, describePopulation, type Population } from './population.js';
-import type { Mark, Marks } from './scored-patient.js';
+import type { Entry, Mark, MarkSheet } from './marks.js';
 import type { Intake, Study } from './study.js';
 
 export interface ScoreFigures {
@@ -59,17 +59,7 @@ export interface Validation {
   readonly comparisons: readonly Comparison[];
 }
 
-/** A score, with the fingerprints of the patients that its scorecard and calibration were fitted on. */
-export interface Candidate {
-  readonly score: Score;
-  readonly fingerprints: readonly string[];
-}
-
-function countMissing(marks: readonly Mark[]): ScoreFigures['missingInputs'] {
-  const counts = new Map<InputId, number>();
-  for (const { missing = [] } of marks) for (const input of missing) counts.set(input, (counts.get(input) ?? 0) + 1);
-  return [...counts].map(([input, patients]) => ({ input, patients })).sort((a, b) => b.patients - a.patients);
-}
+type Marks = readonly (Mark | null)[];
 
 function riskOf(score: Score, outcome: Outcome): ScoreFigures['risk'] {
   const { calibration, cohort = null } = score;
@@ -80,7 +70,9 @@ function riskOf(score: Score, outcome: Outcome): ScoreFigures['risk'] {
   return { source: cohort === null ? 'published' : 'refit', ...subject, cohort };
 }
 
-function validateScore({ score, fingerprints }: Candidate, all: Marks, study: Study<unknown>): ScoreValidation {
+function validateScore(sheet: MarkSheet, all: Marks, study: Study<Entry>): ScoreValidation {
+  const { score, fingerprints } = sheet;
+  const atEstimate = score.estimate && sheet.marks(study.patients, 'estimate').filter((mark) => mark !== null);
   const marks = all.filter((mark) => mark !== null);
   const complete = marks.filter((mark) => mark.complete);
   const certain = marks.filter((mark) => mark.bandIsCertain);
@@ -94,26 +86,18 @@ function validateScore({ score, fingerprints }: Candidate, all: Marks, study: St
     sameOutcome: isSameOutcome(score.outcome, study.outcome.description),
     risk: riskOf(score, study.outcome),
     fittedOnThesePatients: fingerprints.includes(study.fingerprint),
-    notApplicable: all.filter((mark) => mark === null).length,
-    outcomeAlreadyMet: all.filter((mark) => mark?.outcomeMet).length,
-    missingInputs: countMissing(marks),
+    notApplicable: sheet.notApplicable,
+    outcomeAlreadyMet: sheet.outcomeMet,
+    missingInputs: [...sheet.missing]
+      .map(([input, patients]) => ({ input, patients }))
+      .sort((a, b) => b.patients - a.patients),
     bandCutOffs: score.bands.slice(1).map(({ from }) => from),
     certainBands: score.bands.map((band) => bandFigures(score, band, certain)),
     complete: complete.length === marks.length ? asCharted : describePopulation(score, complete),
     asCharted,
-    ...(score.estimate && {
-      estimate: describePopulation(
-        score,
-        marks.map((mark) => atEstimate(score, mark)),
-      ),
-    }),
+    ...(atEstimate && { estimate: describePopulation(score, atEstimate) }),
   };
   return { ...figures, caveats: caveatsOf(figures, study.outcome) };
-}
-
-function atEstimate(score: Score, mark: Mark): Mark {
-  const value = mark.estimate ?? mark.value;
-  return { ...mark, value, band: score.bands.findLast(({ from }) => value >= from) };
 }
 
 function comparePair(a: Marks, b: Marks, counts: (mark: Mark) => boolean): PairFigures {
@@ -128,16 +112,12 @@ function comparePair(a: Marks, b: Marks, counts: (mark: Mark) => boolean): PairF
   return { ...shared, tooFewEvents: hasTooFewEvents(shared), ...compareAurocs(first, second) };
 }
 
-/** The study's patients hold one mark for each candidate, in the same order. */
-export function validate(candidates: readonly Candidate[], study: Study<Marks>): Validation {
-  const columns = candidates.map((candidate, index) => {
-    const all = study.patients.map(({ kept }) => kept[index] ?? null);
-    return { candidate, all, id: candidate.score.id };
-  });
+export function validate(sheets: readonly MarkSheet[], study: Study<Entry>): Validation {
+  const columns = sheets.map((sheet) => ({ sheet, id: sheet.score.id, all: sheet.marks(study.patients) }));
   return {
     outcome: study.outcome,
     cohort: { ...study.intake, ...countEvents(study.patients) },
-    scores: columns.map(({ candidate, all }) => validateScore(candidate, all, study)),
+    scores: columns.map(({ sheet, all }) => validateScore(sheet, all, study)),
     comparisons: columns.flatMap((first, index) =>
       columns.slice(index + 1).map((second) => ({
         first: first.id,
