@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Validation } from '../../src/cohort/validation/validate.js';
 import { runCli, scratchFolder } from '../support/cli.js';
-import { wellChart } from '../support/resources.js';
+import { ago, DAYS, wellChart } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 
 const HEADER = 'id,half,age,spo2,on-oxygen,CRP [mg/L],urea-nitrogen [mg/dL],d-dimer [ng/mL FEU],died';
@@ -96,4 +96,28 @@ test.each([
   });
   expect(existsSync(join(cwd, 'out.json'))).toBe(false);
   expect(readFileSync(join(cwd, 'cohort.csv'), 'utf8')).toContain(HEADER);
+});
+
+test('from FHIR, the outcome is derived within the follow-up, and the report says how long that is', async () => {
+  const daysToDeath = [3, 20, undefined, undefined, undefined];
+  const resources = daysToDeath.flatMap((days, index) => {
+    const deceased = days === undefined ? {} : { deceasedDateTime: ago(-days * DAYS) };
+    const chart = wellChart({ age: 85 - 10 * index }).map((resource) =>
+      resource.resourceType === 'Patient' ? { ...resource, ...deceased } : resource,
+    );
+    return chart.map((resource) => JSON.stringify(resource).replaceAll(/\bp1\b/g, `patient-${index}`));
+  });
+  const cwd = scratchFolder({ 'export/all.ndjson': resources.join('\n') });
+  const run = (options: string) => runCli(['validate', 'export', '--score', 'caps-d', ...options.split(' ')], { cwd });
+  const [month, week, unknown] = await Promise.all([
+    run('--outcome death --format json'),
+    run('--outcome death --follow-up 7'),
+    run('--outcome died'),
+  ]);
+  expect(JSON.parse(month.stdout)).toMatchObject({
+    outcome: { description: 'death within 28 days' },
+    scores: [{ asCharted: { n: 5, events: 2, tooFewEvents: true, auroc: { estimate: 1 } } }],
+  });
+  expect(week.stdout).toContain('1 (20.0%) with the outcome: death within 7 days.');
+  expect(unknown.stderr).toContain('For FHIR records, --outcome must be one of');
 });

@@ -24,7 +24,7 @@ const METHOD: readonly Definition[] = [
   ],
   [
     'As charted',
-    'Everyone, at the low end of their range: what a calculator that counts a missing input as normal would give. It understates risk by design. Cards give the whole range.',
+    'Everyone, at the low end of their range: much as a calculator that counts a missing input as normal would score them. It understates risk by design. Cards give the whole range.',
   ],
   ['Estimate', 'Everyone, with PANDEMYC’s own points for an input that was not measured.'],
   ['Band certain', 'Patients whose whole range lies in one band. Only for them can a card name a band.'],
@@ -69,7 +69,7 @@ function Header({ validation: { outcome, cohort }, provenance }: { validation: V
   return (
     <header>
       <p class="eyebrow">Local validation report</p>
-      <h1>COVID-19 prognostic scores against {outcome.description}</h1>
+      <h1>How well the COVID-19 scores predict {outcome.description}</h1>
       <p class="soft">
         {provenance.source} · outcome “{outcome.name}” · {provenance.date} · prognosis-cds {provenance.version}
       </p>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { FEW_EVENTS_NOTE, type Table } from './tables.js';
+import { footnotesTo, type Table } from './tables.js';
 
 /** `drawings` adds a last column: its heading, then one for each row. */
 export function TableView({ table, drawings }: { table: Table; drawings?: readonly ComponentChildren[] }) {
@@ -31,7 +31,9 @@ export function TableView({ table, drawings }: { table: Table; drawings?: readon
           ))}
         </tbody>
       </table>
-      {rows.flat().some((cell) => cell.includes('†')) && <p class="soft">{FEW_EVENTS_NOTE}</p>}
+      {footnotesTo(rows.flat().join()).map((note) => (
+        <p class="soft">{note}</p>
+      ))}
     </div>
   );
 }

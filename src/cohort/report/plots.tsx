@@ -6,23 +6,32 @@ import type { NamedPopulation } from './tables.js';
 
 interface Axis {
   readonly label: string;
+  readonly least: number;
   readonly most: number;
   readonly tick: (value: number) => string;
 }
 
 type Point = readonly [x: number, y: number];
 
-const [LEFT, TOP, SIDE] = [46, 8, 230];
+const [LEFT, TOP, SIDE] = [50, 8, 230];
 const round = (value: number): number => Math.round(value * 10) / 10;
-const percentAxis = (label: string, most: number): Axis => ({ label, most, tick: (value) => percent(value, 0) });
+const percentAxis = (label: string, most: number): Axis => ({
+  label,
+  least: 0,
+  most,
+  tick: (value) => percent(value, 0),
+});
 
 /** The least end for an axis that holds the value and divides into five round steps. */
-const axisEnd = (value: number): number => [0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75].find((end) => end >= value) ?? 1;
+const axisEnd = (value: number): number => [0.05, 0.1, 0.25, 0.5, 0.75].find((end) => end >= value) ?? 1;
+
+const valueAt = ({ least, most }: Axis, share: number): number => least + share * (most - least);
+const shareOf = ({ least, most }: Axis, value: number): number => (value - least) / (most - least);
 
 /** Coordinates within the plot's square, whose origin is at its top left. */
 const placer =
   (x: Axis, y: Axis) =>
-  (point: Point): Point => [round((SIDE * point[0]) / x.most), round(SIDE * (1 - point[1] / y.most))];
+  (point: Point): Point => [round(SIDE * shareOf(x, point[0])), round(SIDE * (1 - shareOf(y, point[1])))];
 
 function Plot(props: { title: string; note: string; x: Axis; y: Axis; children: ComponentChildren }) {
   const { title, note, x, y, children } = props;
@@ -41,17 +50,17 @@ function Plot(props: { title: string; note: string; x: Axis; y: Axis; children: 
             <>
               <path class="grid" d={`M${round(step * SIDE)} 0V${SIDE}M0 ${round(step * SIDE)}H${SIDE}`} />
               <text x={round(step * SIDE)} y={SIDE + 15} text-anchor="middle">
-                {x.tick(step * x.most)}
+                {x.tick(valueAt(x, step))}
               </text>
               <text x={-6} y={round((1 - step) * SIDE) + 3.5} text-anchor="end">
-                {y.tick(step * y.most)}
+                {y.tick(valueAt(y, step))}
               </text>
             </>
           ))}
           <text class="axis" x={SIDE / 2} y={SIDE + 33} text-anchor="middle">
             {x.label}
           </text>
-          <text class="axis" transform={`translate(-36 ${SIDE / 2}) rotate(-90)`} text-anchor="middle">
+          <text class="axis" transform={`translate(-40 ${SIDE / 2}) rotate(-90)`} text-anchor="middle">
             {y.label}
           </text>
           {/* A nested svg clips what runs off the axes. */}
@@ -133,12 +142,15 @@ export function DecisionPlot({ population }: { population: NamedPopulation }) {
   const local = recalibrated?.decisionCurve ?? [];
   if (decisionCurve.length + local.length === 0) return null;
   const x = percentAxis('Risk at which you would act', 0.5);
-  const y: Axis = { label: 'Net benefit', most: axisEnd(events / n), tick: (value) => decimal(value, 2) };
+  // One step of the axis is under zero, to show where acting on the score does harm.
+  const step = Math.ceil((25 * events) / n) / 100;
+  const y: Axis = { label: 'Net benefit', least: -step, most: 4 * step, tick: (value) => decimal(value, 2) };
   const place = placer(x, y);
   const line = (curve: readonly NetBenefit[], of: 'score' | 'everyone') =>
     curve.map((point) => place([point.threshold, point[of]]));
   return (
     <Plot title="Decision curve" note={`${label}. Higher is better.`} x={x} y={y}>
+      <Line kind="reference" points={[place([0, 0]), place([x.most, 0])]} />
       <Line kind="reference" points={line(local.length > 0 ? local : decisionCurve, 'everyone')} />
       <g class="recalibrated">
         <Line kind="series" points={line(local, 'score')} />

@@ -38,7 +38,7 @@ function Plots({ score }: { score: ScoreValidation }) {
           <Key kind={id} label={label} />
         ))}
         {main.recalibrated && <Key kind="recalibrated" label="If recalibrated" />}
-        <Key line="reference" label="Chance; perfect calibration; acting on everyone" />
+        <Key line="reference" label="Chance; perfect calibration; acting on all or none" />
       </ul>
     </>
   );

@@ -65,7 +65,8 @@ summary { color: var(--accent); font-size: 13px; cursor: pointer; }
   main { max-width: none; margin: 0; padding: 24px 0 0; }
   .score { margin: 0; padding: 0; border: 0; break-before: page; }
   .scroll, .plots, .caveats, .method { break-inside: avoid; }
-  .scroll { overflow: visible; }
+  .scroll { margin-top: 14px; overflow: visible; }
+  th, td { padding-block: 1px; }
   details:not([open]) { display: none; }
 }
 `;

@@ -22,7 +22,12 @@ export interface NamedPopulation extends Population {
   readonly label: string;
 }
 
-export const FEW_EVENTS_NOTE = '† Too few events to conclude anything.';
+const FOOTNOTES = ['† Too few events to conclude anything.', '‡ Fitted on these patients, which flatters it.'];
+
+export const footnotesTo = (text: string): string[] => FOOTNOTES.filter((note) => text.includes(note.charAt(0)));
+
+const nameOf = ({ name, fittedOnThesePatients }: ScoreValidation): string =>
+  fittedOnThesePatients ? `${name} ‡` : name;
 
 export const flagged = (text: string, { tooFewEvents, n }: Pick<Discrimination, 'tooFewEvents' | 'n'>): string =>
   tooFewEvents && n > 0 ? `${text} †` : text;
@@ -61,7 +66,7 @@ export function summaryTable({ scores }: Validation): Table {
     labels: 2,
     rows: scores.flatMap((score) =>
       summaryPopulations(score).map((population, index) => [
-        index === 0 ? score.name : '',
+        index === 0 ? nameOf(score) : '',
         flagged(population.label, population),
         count(population.n),
         count(population.events),
@@ -110,7 +115,7 @@ export function bandTable(score: ScoreValidation): Table {
   const certain = score.certainBands.reduce((sum, { n }) => sum + n, 0);
   const onCards = certain > score.complete.n ? rowsOf(score.certainBands) : [];
   return {
-    title: 'Observed and published risk by band',
+    title: `Risk by band${score.sameOutcome || !score.risk ? '' : ` (the published risk is of ${score.outcome})`}`,
     head: ['Population', 'Band', 'Patients', 'Events', 'Observed (95% CI)', 'Published'],
     labels: 2,
     rows: [
@@ -172,9 +177,9 @@ export function subgroupTable(score: ScoreValidation): Table {
 }
 
 export function comparisonTable({ scores, comparisons }: Validation, population: 'complete' | 'asCharted'): Table {
-  const nameOf = (id: string): string => scores.find((score) => score.id === id)?.name ?? id;
+  const names = new Map(scores.map((score) => [score.id, nameOf(score)]));
   const row = (first: string, second: string, pair: PairFigures): string[] => [
-    flagged(`${nameOf(first)} against ${nameOf(second)}`, pair),
+    flagged(`${names.get(first) ?? first} against ${names.get(second) ?? second}`, pair),
     count(pair.n),
     count(pair.events),
     (pair.aurocs ?? []).map((area) => decimal(area)).join(', '),

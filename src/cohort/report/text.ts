@@ -7,7 +7,7 @@ import {
   calibrationTable,
   comparisonTable,
   cutOffTable,
-  FEW_EVENTS_NOTE,
+  footnotesTo,
   missingInputs,
   subgroupTable,
   summaryTable,
@@ -23,7 +23,7 @@ export const cautions = (notes: readonly string[]): string => notes.map((note) =
 
 export function paragraphs(blocks: readonly (string | undefined)[]): string {
   const text = blocks.filter(Boolean).join('\n\n');
-  return `${text}\n${text.includes('†') ? `\n${FEW_EVENTS_NOTE}\n` : ''}`;
+  return `${[text, ...footnotesTo(text)].join('\n\n')}\n`;
 }
 
 export function cohortText({ outcome, cohort }: Pick<Validation, 'outcome' | 'cohort'>): string {
@@ -35,21 +35,23 @@ export function cohortText({ outcome, cohort }: Pick<Validation, 'outcome' | 'co
   ].join('\n');
 }
 
-/** The summary alone for several scores, and every table as well for a single one. */
+/** The summary comes last, where a terminal leaves it in view. */
 export function validationText(validation: Validation): string {
-  const detailed = validation.scores.length === 1;
+  const cutOffs = validation.scores.length === 1 ? 'all' : 'main';
   return paragraphs([
     cohortText(validation),
-    tableText(summaryTable(validation)),
-    'Complete: every input is known well enough to give one result. As charted: everyone, at the low end of their range.',
     ...validation.scores.flatMap((score) => [
-      [`── ${score.name} ──`, ...findingsOf(score), cautions(score.caveats)].filter(Boolean).join('\n'),
-      tableText(calibrationTable(score)),
-      ...(detailed ? [bandTable(score), cutOffTable(score, 'all'), subgroupTable(score)].map(tableText) : []),
-      detailed ? missingInputs(score) : '',
+      [`── ${score.name} ──`, ...findingsOf(score), cautions(score.caveats), missingInputs(score)]
+        .filter(Boolean)
+        .join('\n'),
+      ...[calibrationTable(score), bandTable(score), cutOffTable(score, cutOffs), subgroupTable(score)].map(tableText),
     ]),
-    tableText(comparisonTable(validation, 'complete')),
-    tableText(comparisonTable(validation, 'asCharted')),
-    detailed ? '' : 'For bands, cut-offs and subgroups, add --report FILE, or name one score with --score.',
+    '── Summary ──',
+    ...[
+      comparisonTable(validation, 'complete'),
+      comparisonTable(validation, 'asCharted'),
+      summaryTable(validation),
+    ].map(tableText),
+    'Complete: the inputs give one result. As charted: everyone, at the low end of their range.',
   ]);
 }
