@@ -1,0 +1,247 @@
+// Against a real HAPI FHIR server: the one at FHIR_BASE_URL, or else one that is started on loopback.
+import { randomUUID } from 'node:crypto';
+import type { Bundle, FhirResource, RiskAssessment } from 'fhir/r4.js';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { assess } from '../../src/cards/assessment.js';
+import { cardOf } from '../../src/cards/card.js';
+import { riskAssessmentOf } from '../../src/cards/risk-assessment.js';
+import { withEntered } from '../../src/chart/entered.js';
+import { measure } from '../../src/chart/measure.js';
+import { type ChartReading, readChart } from '../../src/chart/read-chart.js';
+import { examplePatients } from '../../src/demo/patients/index.js';
+import { SyntheticRecord } from '../../src/demo/patients/record.js';
+import { connect } from '../../src/fhir/client.js';
+import { gatherChart } from '../../src/fhir/gather.js';
+import { NO, YES } from '../../src/scores/range.js';
+import { runCli } from '../support/cli.js';
+import { COMBINED, type HookAnswer, TestService } from '../support/service.js';
+import { inpatient, INPATIENT_SCORES } from '../vendors/inpatient.js';
+import { inPagesOf } from '../vendors/templates.js';
+import { type LocalServer, startHapi } from './local-server.js';
+import { Workspace } from './workspace.js';
+
+const sharedServer = process.env.FHIR_BASE_URL?.replace(/\/$/, '');
+const DEADLINE_MS = 30_000;
+const now = Date.now();
+// A shared server is spared the ten-day stay.
+const stay = inpatient(now, sharedServer ? 26 : 240);
+const patients = [...examplePatients(now), { id: stay.id, resources: stay.resources, bundle: stay.bundle() }];
+
+const service = new TestService();
+const idOnServer = new Map<string, string>();
+let local: LocalServer | undefined;
+let workspace: Workspace;
+
+async function upload(id: string, resources: readonly FhirResource[]): Promise<void> {
+  const [patient = ''] = await workspace.create(resources);
+  idOnServer.set(id, patient.replace('Patient/', ''));
+}
+
+beforeAll(async () => {
+  workspace = new Workspace(sharedServer || (local = await startHapi()).base);
+  await service.start({ fhirServers: [workspace.base], fhir: { deadlineMs: DEADLINE_MS } }, { clock: () => now });
+  for (const { id, resources } of patients) await upload(id, resources);
+});
+
+afterAll(async () => {
+  await service[Symbol.asyncDispose]();
+  try {
+    // Undefined when the server did not start.
+    await (workspace as Workspace | undefined)?.removeAll();
+  } finally {
+    await local?.stop();
+  }
+});
+
+const serverId = (id: string): string => idOnServer.get(id) ?? expect.unreachable(`${id} was not uploaded`);
+
+/** Runs each template on the server, one at a time, and passes on its first page as an EHR does. */
+async function prefetch(id: string, templates = service.templates()): Promise<Record<string, FhirResource>> {
+  const filled: Record<string, FhirResource> = {};
+  for (const [key, template] of Object.entries(templates)) {
+    filled[key] = await workspace.get(template.replaceAll('{{context.patientId}}', serverId(id)));
+  }
+  return filled;
+}
+
+function call(id: string, fields: object, serviceId = COMBINED): Promise<HookAnswer> {
+  const context = { userId: 'Practitioner/synthetic', patientId: serverId(id) };
+  return service.post({ hook: 'patient-view', hookInstance: randomUUID(), context, ...fields }, serviceId);
+}
+
+const said = ({ status, text, scores }: HookAnswer) => ({ status, text, scores });
+
+describe.each(patients)('the patient "$id"', ({ id, resources, bundle }) => {
+  let fromMemory: HookAnswer;
+  let full: Record<string, FhirResource>;
+  beforeAll(async () => {
+    fromMemory = await service.post(service.request(resources, COMBINED, id));
+    full = await prefetch(id);
+  });
+
+  it('gets the same card from a full prefetch as from the record itself', async () => {
+    expect(fromMemory.card === undefined).toBe(id === 'no-covid');
+    expect(said(await call(id, { prefetch: full }))).toEqual(said(fromMemory));
+  });
+
+  it('gets it with half of the prefetch', async () => {
+    const half = Object.fromEntries(Object.entries(full).filter((_, at) => at % 2 === 0));
+    expect(said(await call(id, { prefetch: half, fhirServer: workspace.base }))).toEqual(said(fromMemory));
+  });
+
+  it('gets it with no prefetch', async () => {
+    expect(said(await call(id, { fhirServer: workspace.base }))).toEqual(said(fromMemory));
+  });
+
+  it('gets it from pages of one, by following the links', async () => {
+    const pages = await prefetch(id, inPagesOf(1, service.templates()));
+    expect((pages.vitals as Bundle).link?.map(({ relation }) => relation)).toContain('next');
+    expect(said(await call(id, { prefetch: pages, fhirServer: workspace.base }))).toEqual(said(fromMemory));
+
+    const withoutServer = await call(id, { prefetch: pages });
+    for (const [score, exact] of Object.entries(fromMemory.scores)) {
+      const bounded = withoutServer.scores[score];
+      if (!exact || !('low' in exact) || !bounded || !('low' in bounded)) continue;
+      expect(bounded.low).toBeLessThanOrEqual(exact.low);
+      expect(bounded.high).toBeGreaterThanOrEqual(exact.high);
+    }
+  });
+
+  it('has suggestions that validate, and that the server creates', async () => {
+    const [encounter] = (full.encounters as Bundle).entry ?? [];
+    const context = { userId: 'Practitioner/synthetic', patientId: serverId(id), encounterId: encounter?.resource?.id };
+    const { card } = await call(id, { prefetch: full, context });
+    const drafts = card?.suggestions?.map(({ actions }) => actions[0].resource) ?? [];
+    expect(drafts).toHaveLength(fromMemory.card?.suggestions?.length ?? 0);
+    for (const draft of drafts) expect(await workspace.errorsIn(draft)).toEqual([]);
+    // The server refuses a reference to anything that it does not hold.
+    if (drafts.length > 0) expect(await workspace.create(drafts)).toHaveLength(drafts.length);
+  });
+
+  it.skipIf(id === stay.id)('is valid FHIR', async () => {
+    expect(await workspace.errorsIn(bundle)).toEqual([]);
+  });
+});
+
+describe('searching', () => {
+  it('gives the scores that were worked out by hand', async () => {
+    expect((await call(stay.id, { fhirServer: workspace.base })).scores).toMatchObject(INPATIENT_SCORES);
+  });
+
+  it('gives each score’s own service the same result from its own templates', async () => {
+    const { scores } = await call('severe', { fhirServer: workspace.base });
+    expect(Object.keys(scores).length).toBeGreaterThan(4);
+    for (const [score, result] of Object.entries(scores)) {
+      const own = await call('severe', { prefetch: await prefetch('severe', service.templates(score)) }, score);
+      expect(own.scores[score]).toEqual(result);
+    }
+  });
+
+  it('scores straight from the server with `score --server`', async () => {
+    const ids = [stay.id, 'severe', 'no-covid'].map(serverId);
+    const options = ['--format', 'json', '--as-of', new Date(now).toISOString()];
+    const { code, stdout } = await runCli(['score', ...options, '--server', workspace.base, '--patient', ...ids]);
+    const { scores } = await call('severe', { fhirServer: workspace.base });
+    const byHand = Object.values(INPATIENT_SCORES).map((result): unknown => expect.objectContaining(result));
+    expect(code).toBe(0);
+    expect(
+      stdout
+        .trim()
+        .split('\n')
+        .map((line): unknown => JSON.parse(line)),
+    ).toMatchObject([
+      { patient: ids[0], scores: expect.arrayContaining(byHand) as unknown },
+      { patient: ids[1], scores: Object.values(scores) },
+      { patient: ids[2], skipped: 'no current, confirmed COVID-19' },
+    ]);
+  });
+
+  it('starts a search again when the server has forgotten its pages', async () => {
+    const pages = JSON.stringify(await prefetch(stay.id, inPagesOf(1, service.templates())));
+    const expired: unknown = JSON.parse(pages.replace(/_getpages=[\w-]+/g, `_getpages=${randomUUID()}`));
+    const { scores } = await call(stay.id, { prefetch: expired, fhirServer: workspace.base });
+    expect(scores).toMatchObject(INPATIENT_SCORES);
+  });
+
+  it('sees a new result at once, although the server caches searches', async () => {
+    const record = new SyntheticRecord('cached', now, { name: 'Cached', age: 40, gender: 'female' });
+    const vitals = { rate: 16, pressure: [120, 80], pulse: 70, temperature: 37, oxygen: 0, gcs: 15 } as const;
+    await upload('cached', record.condition('covid-19', 5).vitals(2, { ...vitals, spo2: 98 }).resources);
+    expect((await call('cached', { fhirServer: workspace.base })).scores.news2).toMatchObject({ high: 0 });
+
+    const later = new SyntheticRecord(serverId('cached'), now, { name: 'Cached', age: 40, gender: 'female' });
+    await workspace.create(later.vitals(1, { ...vitals, spo2: 89 }).resources.slice(1));
+    expect((await call('cached', { fhirServer: workspace.base })).scores.news2).toMatchObject({ low: 3 });
+  });
+
+  it('answers 412 for a patient whom the server does not know', async () => {
+    const context = { userId: 'Practitioner/synthetic', patientId: randomUUID() };
+    expect((await call('well', { context, fhirServer: workspace.base })).status).toBe(412);
+  });
+});
+
+describe('what the app and a site’s own settings can add', () => {
+  const panel = () => service.running.site.main;
+  const subject = (id: string) => ({ patientId: serverId(id), now });
+
+  async function read(id: string): Promise<ChartReading> {
+    const { rules } = service.running.site;
+    const server = connect({ base: workspace.base, deadlineMs: DEADLINE_MS });
+    const chart = await gatherChart({ patientId: serverId(id), queries: panel().queries, clock: now, server }, rules);
+    const outcome = readChart(chart, now, rules);
+    return outcome.status === 'eligible' ? outcome : expect.unreachable(outcome.reason);
+  }
+
+  async function expectAccepted(resource: FhirResource): Promise<FhirResource> {
+    expect(await workspace.errorsIn(resource)).toEqual([]);
+    const [path = ''] = await workspace.create([resource]);
+    return workspace.get(path);
+  }
+
+  it.each(['well', 'borderline', 'si-units', 'dialysis'])('files the assessment of "%s"', async (id) => {
+    const drafted = riskAssessmentOf(assess(await read(id), panel()), subject(id), 'final');
+    expect(await expectAccepted(drafted)).toMatchObject(drafted);
+  });
+
+  it('files an assessment with answers entered by hand', async () => {
+    const chart = await read('borderline');
+    const crp = measure('crp', { value: 5, unit: 'mg/L', comparator: '<' }, service.running.site.rules);
+    const readings = withEntered(chart.readings, { crp, dyspnoea: YES, dependency: NO });
+    const drafted = riskAssessmentOf(assess({ ...chart, readings }, panel()), subject('borderline'), 'final');
+    const stored = (await expectAccepted(drafted)) as RiskAssessment;
+    expect(stored.note?.[0]?.text).toMatch(/Entered by hand.*CRP/);
+  });
+
+  it('drafts a valid request for every order, those that are off by default too', async () => {
+    const assessment = assess(await read('severe'), panel());
+    const offered = Object.entries(panel().definition.orders);
+    const orders = Object.fromEntries(offered.map(([id, order]) => [id, { ...order, enabled: true }]));
+    const everything = {
+      ...assessment,
+      tests: offered.flatMap(([, { inputs = [] }]) => inputs),
+      panel: { ...assessment.panel, definition: { ...panel().definition, orders } },
+    };
+    const { card } = cardOf(everything, subject('severe'), { suggestions: ['test', 'review', 'monitoring'] });
+    const { suggestions = [] } = card;
+    expect(suggestions).toHaveLength(offered.length);
+    for (const { actions } of suggestions) await expectAccepted(actions[0].resource);
+  });
+
+  it('has a validator that finds faults', async () => {
+    const drafted = riskAssessmentOf(assess(await read('severe'), panel()), subject('severe'));
+    const errors = await workspace.errorsIn({ ...drafted, prediction: [{ probabilityDecimal: 140 }] });
+    expect(errors.join()).toMatch(/ras-2/);
+  });
+});
+
+it('removes all that it made', async () => {
+  const count = async (type: string) => {
+    const { system = '', code = '' } = workspace.tag;
+    return (await workspace.get<Bundle>(`${type}?_tag=${system}%7C${code}&_summary=count`)).total;
+  };
+  expect(await count('Patient')).toBe(idOnServer.size);
+  await workspace.removeAll();
+  for (const type of ['Patient', 'Observation', 'Condition', 'Encounter', 'ServiceRequest', 'RiskAssessment']) {
+    expect(await count(type)).toBe(0);
+  }
+});
