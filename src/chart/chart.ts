@@ -58,7 +58,8 @@ export class ChartBuilder implements Chart {
 
   private addClinical(resource: Json, fullUrl: unknown): void {
     const subject = subjectOf(resource);
-    if (subject === undefined) {
+    // A reference by identifier may be to anyone.
+    if (subject === undefined || subject.includes('?')) {
       this.skipped.malformed++;
     } else if (!this.isThisPatient(subject)) {
       this.skipped.otherPatient++;

@@ -30,7 +30,7 @@ export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connec
     baseUrl: base,
     // HAPI answers a repeated search from its cache for a minute. Compression would get round the size limit.
     customHeaders: { 'cache-control': 'no-cache', 'accept-encoding': 'identity' },
-    requestOptions: { redirect: 'error', dispatcher },
+    requestOptions: { redirect: 'manual', dispatcher },
     ...(token && { bearerToken: token }),
   });
   return {

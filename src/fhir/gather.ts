@@ -90,7 +90,7 @@ class Gathering {
 
   private reach(query: Query | undefined): Reach {
     const { clock, since } = this.request;
-    if (clock === 'presentation') return { since: -Infinity, latestBefore: undefined };
+    if (clock === 'presentation') return { since: -Infinity, latestBefore: undefined, wantsFirst: true };
     const needed = clock - (query?.source.hours ?? Infinity) * HOUR;
     return since === undefined
       ? { since: needed, latestBefore: clock }

@@ -11,6 +11,8 @@ export interface Reach {
   readonly since: number;
   /** With a clock, the latest value before it settles an input, and older pages are not needed. */
   readonly latestBefore: number | undefined;
+  /** At presentation the oldest value counts, so no page short of the last can be trusted. */
+  readonly wantsFirst?: boolean;
 }
 
 const UNORDERED_PAGES = 3;
@@ -87,9 +89,9 @@ export class Progress {
     );
   }
 
-  /** Values that cannot be trusted, since a newer one may be on a page that was not read. */
+  /** Values that cannot be trusted, since the one that counts may be on a page that was not read. */
   get untrusted(): readonly Fact[] {
-    if (!this.hasMore || this.descending) return [];
+    if (!this.hasMore || (this.descending && !this.reach.wantsFirst)) return [];
     const standsAlone = (fact: Fact): boolean =>
       fact.kind === 'finding'
         ? fact.concept === 'sars-cov-2-detected' || fact.concept === 'smoker'

@@ -88,6 +88,7 @@ describe('never falsely reassure', () => {
     ['no saturation', { spo2: null }, []],
     ['a newer saturation that is implausible', {}, [observation('59408-5', 25, '%', 1)]],
     ['a diagnosis in an unknown code system', {}, [condition('urn:local|I50')]],
+    ['a malformed diagnosis', {}, [condition('Z94.0', 9, { code: 'Z94.0' })]],
     ['immunosuppression', {}, [condition('D84.9')]],
     ['a transplant', {}, [condition('Z94.0')]],
     ['active cancer', {}, [condition('C50.9', 90 * DAYS)]],

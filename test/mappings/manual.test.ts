@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { CONCEPTS } from '../../src/chart/concepts.js';
 import { readConfig } from '../../src/site/config.js';
+import type { Scored } from '../../src/scores/evaluate.js';
 import { answer, condition, DAYS, observation, wellChart } from '../support/resources.js';
 import { useService } from '../support/service.js';
 
@@ -36,7 +37,7 @@ describe('the manual', () => {
     ['a spelling', 'rcos', 8, [...wellChart(), observation('731-0', 0.4, 'TH/CMM')]],
   ])('adds %s', async (_, score, points, chart) => {
     expect((await extended.open(chart)).scores[score]).toMatchObject({ low: points, high: points });
-    expect((await shipped.open(chart)).scores[score]?.low).toBeLessThan(points);
+    expect(((await shipped.open(chart)).scores[score] as Scored).low).toBeLessThan(points);
   });
 
   it('switches off a shipped code', async () => {
