@@ -18,6 +18,9 @@ export const SCORECARD_INPUTS = [
 
 export type ScorecardInput = (typeof SCORECARD_INPUTS)[number];
 
+/** From the paper's discussion. It means nothing on any scale but that of the paper's own table. */
+export const PUBLISHED_CUT_OFF = 200;
+
 /** `fit` records how many patients a bin held, and how many of them had the outcome. */
 export interface Bin {
   readonly points: number;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { INPUTS } from '../scores/inputs.js';
 import type { Calibration } from '../scores/score.js';
-import { type Characteristic, ladderOf, type Scorecard } from '../scores/scorecard.js';
+import { type Characteristic, ladderOf, PUBLISHED_CUT_OFF, type Scorecard } from '../scores/scorecard.js';
 import { type Config, pathIn } from './config.js';
 import { packaged, readJson } from './files.js';
 import { checker } from './schemas.js';
@@ -59,6 +59,13 @@ export function asScorecard(data: unknown, where: string): Scorecard {
   // A scale written in fractions would show every patient a hundredth of their risk.
   if (risk.every(({ percent }) => percent < 1))
     throw new Error(`${where}: risk must be in percent, not fractions of 1.`);
+  const total = (end: typeof Math.min): number =>
+    inputs.reduce((sum, { bins }) => sum + end(...bins.map(({ points }) => points)), 0);
+  if (scorecard.kind === 'published' && (total(Math.min) >= PUBLISHED_CUT_OFF || total(Math.max) < PUBLISHED_CUT_OFF)) {
+    throw new Error(
+      `${where}: this cannot be the published table, whose totals lie on both sides of ${PUBLISHED_CUT_OFF}.`,
+    );
+  }
   return scorecard;
 }
 

@@ -49,6 +49,12 @@ test('a site’s files replace the default, each for its own score', async () =>
   ]);
 });
 
+test('a table marked as published drops the word "refit", and gains the paper’s band', async () => {
+  const { scores } = await load({ ...MADE_UP_SCORECARD, kind: 'published' });
+  const bands = [{ id: 'low' }, { id: 'raised', from: expect.closeTo(50, 9) as number }];
+  expect(scores.find(({ id }) => id === 'pandemyc')).toMatchObject({ name: 'PANDEMYC', advisory: false, bands });
+});
+
 const withBins = (...bins: object[]) => ({ inputs: [{ ...AGE, bins }] });
 const withRisk = (...percents: number[]) => ({ risk: percents.map((percent, points) => ({ points, percent })) });
 
@@ -62,6 +68,7 @@ test.each([
   ['a bin with no start', withBins({ points: 0 }, { points: 1 }), /"from" or "above"/],
   ['a first bin with a start', withBins({ from: 30, points: 0 }, { from: 50, points: 1 }), /"from" or "above"/],
   ['risk that falls with points', withRisk(50, 20), /risk must rise/],
+  ['the name "published" on another scale', { kind: 'published', inputs: [AGE] }, /cannot be the published table/],
   ['risk in fractions', withRisk(0.2, 0.5), /not fractions/],
 ])('a scorecard with %s stops the start', async (_, changes, message) => {
   await expect(load({ ...MADE_UP_SCORECARD, ...changes })).rejects.toThrow(message);

@@ -2,14 +2,19 @@
 import { INPUTS, type Inputs, isYes } from '../inputs.js';
 import { exactly } from '../range.js';
 import type { Band, ScoreDefinition, ScoreSettings } from '../score.js';
-import { type Characteristic, ladderOf, percentAt, type Scorecard, totalPoints, typicalValue } from '../scorecard.js';
+import {
+  type Characteristic,
+  ladderOf,
+  percentAt,
+  PUBLISHED_CUT_OFF,
+  type Scorecard,
+  totalPoints,
+  typicalValue,
+} from '../scorecard.js';
 import { type Term, term } from '../terms.js';
 
 /** Under every plausible value, so that the bounds of a missing input take in its "not measured" bin too. */
 const NOT_MEASURED = -1;
-
-/** From the paper's discussion. It means nothing on any scale but that of the paper's own table. */
-const PUBLISHED_CUT_OFF = 200;
 
 function termOf(characteristic: Characteristic, saturationIsOnAir: boolean): Term {
   const { input, notMeasured } = characteristic;
