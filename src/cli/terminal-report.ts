@@ -5,7 +5,7 @@ import type { InputProblem } from '../cohort/sources/options.js';
 /** The command finished, but left out lines, rows or files that it could not read. */
 export const EXIT_INCOMPLETE = 2;
 
-const SHOWN_OF_A_KIND = 10;
+const SHOWN_OF_A_KIND = 5;
 const REDRAW_MS = 100;
 const BAR_WIDTH = 30;
 

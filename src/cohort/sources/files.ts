@@ -22,7 +22,7 @@ const EXTENSION = new RegExp(`\\.(${Object.keys(FORMATS).join('|')})(\\.gz)?$`, 
 const EXPECTED = '.json (a Bundle), .ndjson, .jsonl, .csv or .tsv, with or without .gz';
 /** Hidden files, such as the "._name" companions that macOS leaves, and the log that Bulk Data clients write. */
 const NOT_DATA = /^(?:\.|log\.ndjson$)/;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 96 * 1024;
 
 export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? 'unknown error';
 

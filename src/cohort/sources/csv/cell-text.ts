@@ -3,6 +3,11 @@ import type { Written } from '../../../chart/facts.js';
 import { parseWritten } from '../../../chart/measure.js';
 import { NO, type Range, UNKNOWN, YES } from '../../../scores/range.js';
 
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
+
+/** Only full-width forms are normalised: NFKC on the whole would turn 10⁹ into 109. */
+export const cellText = (cell: string): string => cell.trim().replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
+
 // prettier-ignore
 const NO_VALUE = new Set([
   'na', 'n/a', '#n/a', 'n.a.', 'nan', 'null', '\\n', 'nd', '-', '--', '–', '—', '.', '?',
@@ -45,7 +50,7 @@ function numberFrom(digits: string, decimal: DecimalMark): number | 'ambiguous' 
 /** Reads "12", "<0,5", "1 200 ng/mL", "60-69" or "90+". The unit is empty unless the cell has its own. */
 export function parseNumber(cell: string, decimal: DecimalMark): Written | 'ambiguous' | undefined {
   if (PLAIN.test(cell)) return { value: Number(cell), unit: '' };
-  // Not NFKC, which would turn 10⁹ into 109. A spreadsheet marks text with a leading apostrophe.
+  // A spreadsheet marks text with a leading apostrophe.
   const text = cell.length > LONGEST_CELL ? '' : cell.replace(/\s/g, ' ').replace(/^['+]/, '');
   const found = NUMBER.exec(text);
   if (!found) return undefined;
@@ -63,10 +68,15 @@ export function parseNumber(cell: string, decimal: DecimalMark): Written | 'ambi
   return frame && !Number.isNaN(value) ? { ...frame, value: frame.value * value } : undefined;
 }
 
+const CONVINCING = 3;
 const showsMark = (mark: string): RegExp => new RegExp(`^[<>≤≥= ]*\\d+[${mark}](?:\\d\\d?|\\d{4,})$`);
 
-/** Whether a file's first cells leave 1.200 in doubt. Spreadsheets that use a decimal comma separate by semicolons. */
+/** The decimal mark that a file's first cells show. Spreadsheets that use a comma for it separate by semicolons. */
 export function decimalMarkOf(cells: readonly string[], delimiter: string): DecimalMark {
-  const [point, comma] = [showsMark('.'), showsMark(',')].map((shows) => cells.some((cell) => shows.test(cell)));
-  return comma || (delimiter === ';' && !point) ? 'either' : 'likely-point';
+  const [points = 0, commas = 0] = [showsMark('.'), showsMark(',')].map(
+    (shows) => cells.filter((cell) => shows.test(cell)).length,
+  );
+  if (points >= CONVINCING && commas === 0) return '.';
+  if (commas >= CONVINCING && points === 0) return ',';
+  return commas > 0 || (delimiter === ';' && points === 0) ? 'either' : 'likely-point';
 }

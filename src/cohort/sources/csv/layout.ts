@@ -2,12 +2,12 @@
 import type { ChartRules } from '../../../chart/rules.js';
 import type { InputId } from '../../../scores/inputs.js';
 import { NO, UNKNOWN } from '../../../scores/range.js';
-import { type DecimalMark, parseAnswer } from './cell-text.js';
+import { cellText, type DecimalMark, parseAnswer } from './cell-text.js';
 import { type CellReader, cellReader } from './cells.js';
 import { columnsOf, type ColumnsFile, type Rule, spelledOut } from './columns-file.js';
 import { headerKey, parseHeader, targetOf } from './headers.js';
+import type { Row, Table } from './table.js';
 
-export type Row = readonly string[];
 type TextIn = (row: Row) => string;
 
 export interface InputColumn {
@@ -48,7 +48,7 @@ class Header {
 
   cellOf(index: number): TextIn {
     this.used.add(index);
-    return (row) => row[index]?.trim() ?? '';
+    return (row) => cellText(row[index] ?? '');
   }
 
   indexOf(column: string): number {
@@ -83,7 +83,7 @@ class Header {
 
 /** Throws when the headers do not fit the columns file, or a unit is missing or unknown. */
 export function layoutOf(
-  cells: Row,
+  { header: cells, units }: Pick<Table, 'header' | 'units'>,
   file: ColumnsFile,
   extraColumns: readonly string[],
   decimal: DecimalMark,
@@ -123,7 +123,7 @@ export function layoutOf(
     } else if (target && !mapped.has(target.input)) {
       if (seen.has(headerKey(cell))) throw new Error(`two columns are called "${cell.trim()}".`);
       seen.add(headerKey(cell));
-      const read = cellReader(target, unit, column, decimal, rules);
+      const read = cellReader(target, unit || (units?.[index] ?? ''), column, decimal, rules);
       inputs.push({ input: target.input, name: column, text: header.cellOf(index), read });
     } else {
       unread.push(cell.trim());

@@ -10,10 +10,11 @@ import { errorCode, type InputFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
 import { decimalMarkOf } from './cell-text.js';
 import { type ColumnsFile, readColumnsFiles } from './columns-file.js';
-import { type Layout, layoutOf, type Row } from './layout.js';
-import { findTable, readRows, type Table } from './table.js';
+import { type Layout, layoutOf } from './layout.js';
+import { findTable, readRows, type Row, type Table } from './table.js';
 
 const ADULT = INPUTS.age.plausible.low;
+const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|mean|average|median):?$/i;
 const UNREADABLE = inDoubt('the cell cannot be read', []);
 
 function readRow(
@@ -51,7 +52,8 @@ function readRow(
   return { id, inputs: inputsOf(readings), situation: { readings }, columns };
 }
 
-const isEmpty = (cell: string): boolean => cell.trim() === '';
+/** Rows of dashes rule off a heading. */
+const isEmpty = (cell: string): boolean => /^[\s\p{Pd}]*$/u.test(cell);
 
 /** How many cells a row must have. One too many or too few would put the rest under the wrong headers. */
 function widthsOf({ header, sample }: Table): ReadonlySet<number> {
@@ -65,7 +67,7 @@ function widthsOf({ header, sample }: Table): ReadonlySet<number> {
 function prepare(path: string, table: Table, columns: ColumnsFile, options: CohortOptions): Layout {
   const decimal = options.decimal ?? decimalMarkOf(table.sample.flat(), table.delimiter);
   try {
-    const layout = layoutOf(table.header, columns, options.extraColumns ?? [], decimal, options.site.rules);
+    const layout = layoutOf(table, columns, options.extraColumns ?? [], decimal, options.site.rules);
     if (layout.inputs.length === 0) throw new Error(NO_HEADER);
     return layout;
   } catch (cause) {
@@ -88,7 +90,8 @@ export async function* readCsv(
     throw new Error(`Cannot read ${path} (${errorCode(cause)}).`, { cause });
   });
   if (!table) throw new Error(`${path}: ${NO_HEADER}`);
-  const { header, headerRow } = table;
+  const { header } = table;
+  const lastHeading = table.headerRow + (table.units ? 1 : 0);
   const layout = prepare(path, table, columns, options);
   // A misspelt history column would otherwise pass for "no history".
   if (layout.unread.length > 0 && !options.columns?.length) {
@@ -101,12 +104,16 @@ export async function* readCsv(
   const report = (message: string, lost = false): void => onProblem({ place: `${path}, row ${number}`, message, lost });
   try {
     for await (const row of readRows(file, table, onBytes)) {
-      if (++number <= headerRow || row.every(isEmpty) || header.every((cell, index) => cell === row[index])) continue;
+      if (++number <= lastHeading || row.every(isEmpty) || header.every((cell, index) => cell === row[index])) continue;
       if (!widths.has(row.length)) {
         report(`left out: it has ${row.length} cells and the header has ${header.length}`, true);
         continue;
       }
       const id = layout.id?.(row) || `row ${number}`;
+      if (SUMMARY.test(id) || SUMMARY.test(row[0] ?? '')) {
+        report('passed over as a total or an average');
+        continue;
+      }
       const earlier = rowOfId.get(id);
       if (earlier === undefined) rowOfId.set(id, number);
       else report(`has the same id as row ${earlier}; both are read`);

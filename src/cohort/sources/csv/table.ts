@@ -5,13 +5,16 @@ import { parse as parseAll } from 'csv-parse/sync';
 import { type InputFile, openFile } from '../files.js';
 import { columnsOf, type ColumnsFile } from './columns-file.js';
 import { headerKey, parseHeader, targetOf } from './headers.js';
-import type { Row } from './layout.js';
+
+export type Row = readonly string[];
 
 export interface Table {
   readonly delimiter: string;
   readonly header: Row;
   /** Counted from 1, as a spreadsheet does. */
   readonly headerRow: number;
+  /** Where the row under the header holds units, and so no patient. */
+  readonly units: Row | undefined;
   /** The first rows under the header. */
   readonly sample: readonly Row[];
 }
@@ -41,6 +44,12 @@ async function firstBytes(file: InputFile): Promise<Buffer> {
   return Buffer.concat(chunks).subarray(0, SAMPLE_BYTES);
 }
 
+const NUMBER = /^[^\p{L}\d]*\d/u;
+const UNIT = /^(?:%|years?|mm ?hg|°[cf]|kg|cm)$|^(?:\D*|[x×]?10[\^*e]?[\d⁰-⁹²³])\/\p{L}*(?:l|min)\b/iu;
+
+const holdsUnits = (row: Row): boolean =>
+  row.some((cell) => UNIT.test(cell)) && !row.some((cell) => NUMBER.test(cell) && !UNIT.test(cell));
+
 /** The header is the row, under whichever separator, with the most names that we know. Titles above it have fewer. */
 export async function findTable(file: InputFile, columns: ColumnsFile): Promise<Table | undefined> {
   const named = new Set([columns.id ?? 'id', ...Object.values(columns.inputs ?? {})].flatMap(columnsOf).map(headerKey));
@@ -58,7 +67,12 @@ export async function findTable(file: InputFile, columns: ColumnsFile): Promise<
       if (known > most) [best, most] = [{ delimiter, header, headerRow: index + 1 }, known];
     });
   }
-  return best && { ...best, sample: rowsOf(best.delimiter).slice(best.headerRow) };
+  if (!best) return undefined;
+  const rows = rowsOf(best.delimiter).slice(best.headerRow);
+  const units = rows[0]?.map((cell) => cell.trim().replace(/^[[(](.*)[\])]$/s, '$1'));
+  return units && holdsUnits(units)
+    ? { ...best, units, sample: rows.slice(1) }
+    : { ...best, units: undefined, sample: rows };
 }
 
 /** Every row of the file, titles and empty rows included. */

@@ -69,15 +69,12 @@ export function addBundle(
     for (const [index, entry] of page.entries.entries()) {
       const { resource, fullUrl } = fieldsOf(entry);
       const facts: Fact[] = [];
-      const owner = resource === undefined ? undefined : into.read(resource, facts, fullUrl, aliases);
-      if (typeof owner === 'string') {
-        const inner = number > 0 ? `inner Bundle ${number}, ` : '';
-        options.onProblem({ place: `${place}, ${inner}entry ${index + 1}`, message: `left out: ${owner}`, lost: true });
-      } else if (owner) {
-        read.push([owner, facts]);
-        members.add(owner);
-        if (facts[0]?.kind !== 'patient') withRecord.add(owner);
-      }
+      const entryPlace = (): string => `${place}, ${number > 0 ? `inner Bundle ${number}, ` : ''}entry ${index + 1}`;
+      const owner = resource === undefined ? undefined : into.read(resource, facts, entryPlace, fullUrl, aliases);
+      if (!owner) continue;
+      read.push([owner, facts]);
+      members.add(owner);
+      if (facts[0]?.kind !== 'patient') withRecord.add(owner);
     }
     const progress = new Progress(
       undefined,

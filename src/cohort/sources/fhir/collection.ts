@@ -6,6 +6,7 @@ import { idInReference, idsOf, subjectOf } from '../../../chart/references.js';
 import { extractFacts, isReadType } from '../../../chart/resources/index.js';
 import type { CohortOptions } from '../options.js';
 import { FactStore } from './fact-store.js';
+import { flawIn } from './flaws.js';
 
 export interface Member {
   readonly id: string;
@@ -16,6 +17,8 @@ export interface Member {
   isSelfContained: boolean;
   gaps: readonly Gap[];
 }
+
+type Aliases = ReadonlyMap<string, string>;
 
 export const NOT_A_RESOURCE = 'it is not a FHIR resource';
 const NO_GAPS: readonly Gap[] = [];
@@ -29,7 +32,8 @@ export class Collection {
   hasConditions = false;
   private readonly members = new Map<string, Member>();
   private readonly store: FactStore;
-  private last: { reference: string; member: Member } | undefined;
+  /** Saves taking each of millions of references apart. */
+  private readonly byReference = new Map<string, Member>();
 
   constructor(private readonly options: CohortOptions) {
     this.store = new FactStore(options.withSources ?? false);
@@ -49,24 +53,34 @@ export class Collection {
   }
 
   /**
-   * Appends what a resource says to `facts`, and returns whose it is: or why it is left out, or nothing for one that
-   * is of no interest. `aliases` are the other ids that its Bundle gives to Patients.
+   * Appends what a resource says to `facts` and returns whose it is, unless it is left out or of no interest.
+   * `aliases` are the other ids that its Bundle gives to Patients.
    */
   read(
     resource: unknown,
     facts: Fact[],
+    place: () => string,
     fullUrl?: unknown,
-    aliases?: Map<string, string>,
-  ): Member | string | undefined {
-    if (!isJson(resource) || typeof resource.resourceType !== 'string') return NOT_A_RESOURCE;
+    aliases?: Aliases,
+  ): Member | undefined {
+    if (!isJson(resource) || typeof resource.resourceType !== 'string') return this.leaveOut(place, NOT_A_RESOURCE);
     if (!isReadType(resource.resourceType)) return undefined;
+    const { site, onProblem, onResource } = this.options;
     const owner = this.ownerOf(resource, fullUrl, aliases);
-    if (typeof owner !== 'object') return owner;
-    if (!extractFacts(resource, facts, this.options.site.rules, fullUrl))
-      return `its ${resource.resourceType} is malformed`;
+    if (typeof owner === 'string') return this.leaveOut(place, owner);
+    if (!owner) return undefined;
+    if (!extractFacts(resource, facts, site.rules, fullUrl))
+      return this.leaveOut(place, `its ${resource.resourceType} is malformed`);
+    const flaw = flawIn(resource, facts);
+    if (flaw) onProblem({ place: place(), message: flaw, lost: false });
     this.hasConditions ||= resource.resourceType === 'Condition';
-    this.options.onResource?.(resource, facts);
+    onResource?.(resource, facts);
     return owner;
+  }
+
+  leaveOut(place: () => string, why: string): Member | undefined {
+    this.options.onProblem({ place: place(), message: `left out: ${why}`, lost: true });
+    return undefined;
   }
 
   keep(member: Member, facts: readonly Fact[]): void {
@@ -86,17 +100,19 @@ export class Collection {
     this.store.close();
   }
 
-  private ownerOf(resource: Json, fullUrl: unknown, aliases?: Map<string, string>): Member | string | undefined {
+  /** Text says why it has none. */
+  private ownerOf(resource: Json, fullUrl: unknown, aliases?: Aliases): Member | string | undefined {
     if (resource.resourceType === 'Patient') {
       const [id] = idsOf(resource, 'Patient', fullUrl);
       return id === undefined ? 'its Patient has no id' : this.member(id);
     }
     const reference = subjectOf(resource) ?? '';
-    if (!aliases && this.last?.reference === reference) return this.last.member;
+    const known = aliases ? undefined : this.byReference.get(reference);
+    if (known) return known;
     const id = idInReference(reference, 'Patient');
     if (!id) return NOT_ABOUT_A_PATIENT.test(reference) ? undefined : 'its subject is not a reference to a Patient';
     const member = this.member(aliases?.get(id) ?? id);
-    if (!aliases) this.last = { reference, member };
+    if (!aliases) this.byReference.set(reference, member);
     return member;
   }
 }

@@ -39,30 +39,27 @@ export async function addNdjson(
   options: CohortOptions,
 ): Promise<void> {
   let number = 0;
-  const report = (why: string): void =>
-    options.onProblem({ place: `${path}, line ${number}`, message: `left out: ${why}`, lost: true });
+  const place = (): string => `${path}, line ${number}`;
 
   function addLine(line: string, endsFile: boolean): void {
     number++;
     const resource = parseJson(line);
     if (resource === undefined) {
       if (line.trim() === '') return;
-      report('it is not one whole JSON value in UTF-8');
+      into.leaveOut(place, 'it is not one whole JSON value in UTF-8');
       markLoss(line, endsFile, into);
       return;
     }
     const facts: Fact[] = [];
-    const owner = into.read(resource, facts);
-    if (typeof owner === 'object') {
+    const owner = into.read(resource, facts, place);
+    if (owner) {
       owner.isListed = true;
       into.keep(owner, facts);
-    } else if (owner !== undefined) {
-      report(owner);
     } else {
       // An export lists what it could not deliver as OperationOutcomes.
       const { resourceType } = fieldsOf(resource);
       if (resourceType !== 'Bundle' && resourceType !== 'OperationOutcome') return;
-      addBundle(fieldsOf(resource), `${path}, line ${number}`, into, options);
+      addBundle(fieldsOf(resource), place(), into, options);
     }
   }
 

@@ -1,0 +1,33 @@
+import type { Fact } from '../../../chart/facts.js';
+import { fieldsOf, isAbsent, type Json } from '../../../chart/json.js';
+
+const BAD_DATE = 'a date is not used: it is absent or not written as FHIR requires (2021-03-04, 2021-03-04T08:30:00Z)';
+
+const isUnparsed = (written: unknown, parsed: unknown): boolean => parsed === undefined && !isAbsent(written);
+
+function hasBadDate(resource: Json, fact: Fact): boolean {
+  switch (fact.kind) {
+    case 'finding':
+      return Number.isNaN(fact.start);
+    case 'condition':
+      return isUnparsed(resource.onsetDateTime, fact.onset) || isUnparsed(resource.recordedDate, fact.recorded);
+    case 'procedure':
+      return isUnparsed(resource.performedDateTime ?? resource.performedPeriod, fact.began);
+    case 'encounter':
+      return isUnparsed(fieldsOf(resource.period).start, fact.began);
+    case 'patient':
+      return isUnparsed(resource.birthDate, fact.born) || isUnparsed(resource.deceasedDateTime, fact.died);
+    default:
+      return false;
+  }
+}
+
+/** What in a resource could not be used. The result allows for it, but only this can point to the line. */
+export function flawIn(resource: Json, facts: readonly Fact[]): string | undefined {
+  for (const fact of facts) {
+    const problem = fact.kind === 'measurement' ? fact.problem : undefined;
+    if (problem === 'no usable date' || hasBadDate(resource, fact)) return BAD_DATE;
+    if (problem) return `a value is not used: ${problem}`;
+  }
+  return undefined;
+}
