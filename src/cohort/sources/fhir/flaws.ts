@@ -3,6 +3,8 @@ import { fieldsOf, isAbsent, type Json } from '../../../chart/json.js';
 
 const BAD_DATE = 'a date is not used: it is absent or not written as FHIR requires (2021-03-04, 2021-03-04T08:30:00Z)';
 
+const UNMAPPED = 'a diagnosis is not read: its code system is not mapped ("check" lists them)';
+
 const isUnparsed = (written: unknown, parsed: unknown): boolean => parsed === undefined && !isAbsent(written);
 
 function hasBadDate(resource: Json, fact: Fact): boolean {
@@ -27,6 +29,7 @@ export function flawIn(resource: Json, facts: readonly Fact[]): string | undefin
   for (const fact of facts) {
     const problem = fact.kind === 'measurement' ? fact.problem : undefined;
     if (problem === 'no usable date' || hasBadDate(resource, fact)) return BAD_DATE;
+    if (fact.kind === 'condition' && fact.concept === 'unmapped-diagnosis') return UNMAPPED;
     if (problem) return `a value is not used: ${problem}`;
   }
   return undefined;

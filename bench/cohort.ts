@@ -1,0 +1,99 @@
+// The commands that read many patients, each run as a user runs it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { examplePatients } from '../src/demo/patients/index.js';
+import { writeCsv, writeNdjson } from './cohort-data.js';
+import { alternate, milliseconds, type Row } from './measure.js';
+import { CLI } from './servers.js';
+
+const FLOOR = fileURLToPath(new URL('cohort-floor.js', import.meta.url));
+const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+
+/** Runs Node with its output thrown away, and gives what it said on standard error. */
+async function node(...args: string[]): Promise<string> {
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  if (child.exitCode !== 0) throw new Error(`node ${args.join(' ')} failed: ${said}`);
+  return said;
+}
+
+const timed =
+  (...args: string[]) =>
+  (): Promise<number> =>
+    milliseconds(() => node(...args));
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+
+async function bulkData(folder: string, patients: number, rounds: number): Promise<Row> {
+  let peakKb = 0;
+  async function score(): Promise<void> {
+    const said = await node(
+      '--import',
+      REPORT_MEMORY,
+      CLI,
+      'score',
+      folder,
+      '--as-of',
+      'presentation',
+      '--format',
+      'json',
+    );
+    peakKb = Math.max(peakKb, Number(/peak (\d+)/.exec(said)?.[1]));
+  }
+  const { floor, ours, ratio } = await alternate(rounds, timed(FLOOR, folder), () => milliseconds(score));
+  return {
+    name: `score, NDJSON, ${patients} patients of about 50 resources`,
+    ratio,
+    detail: `${seconds(ours)} against ${seconds(floor)} to read and parse; ${Math.round(peakKb / 1024)} MB at the peak`,
+  };
+}
+
+async function oneBundle(path: string): Promise<Row> {
+  writeFileSync(path, JSON.stringify(examplePatients(Date.now())[0]?.bundle));
+  const { floor, ours, ratio } = await alternate(7, timed('-e', ''), timed(CLI, 'score', path));
+  return { name: 'score, one Bundle', ratio, detail: `${Math.round(ours - floor)} ms more than node -e ''` };
+}
+
+/** At the default size the export takes 3.5 GB in the temporary folder. */
+export async function cohort(patients = 100_000, rounds = 1): Promise<Row[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'prognosis-cds-bench-'));
+  const csv = (size: number): string => join(folder, `${size}.csv`);
+  const ndjson = (size: number): string => join(folder, String(size));
+  const tenth = Math.round(patients / 10);
+  let scorecards = 0;
+  const newScorecard = (): string[] => [
+    '--source',
+    'synthetic patients',
+    '--output',
+    join(folder, `${++scorecards}.json`),
+  ];
+  const jobs: Record<string, (size: number) => string[]> = {
+    'score, CSV': (size) => ['score', csv(size), '--format', 'json'],
+    'validate, CSV': (size) => ['validate', csv(size), '--outcome', 'died'],
+    'fit, CSV': (size) => ['fit', csv(size), '--outcome', 'died', ...newScorecard()],
+    'check, NDJSON': (size) => ['check', ndjson(size)],
+  };
+  try {
+    for (const size of [tenth, patients]) {
+      writeCsv(csv(size), size);
+      writeNdjson(ndjson(size), size);
+    }
+    const rows = [await oneBundle(join(folder, 'bundle.json')), await bulkData(ndjson(patients), patients, rounds)];
+    for (const [name, args] of Object.entries(jobs)) {
+      const at = (size: number) => (): Promise<number> => timed(CLI, ...args(size))();
+      const { floor, ours, ratio } = await alternate(rounds, at(tenth), at(patients));
+      rows.push({
+        name: `${name}, ${patients} patients`,
+        ratio,
+        detail: `${seconds(ours)} against ${seconds(floor)} for a tenth`,
+      });
+    }
+    return rows;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,54 @@
+import { readdirSync } from 'node:fs';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import type { Fact } from '../../src/chart/facts.js';
+import { fieldsOf } from '../../src/chart/json.js';
+import { extractFacts } from '../../src/chart/resources/index.js';
+import { FactStore } from '../../src/cohort/sources/fhir/fact-store.js';
+import { examplePatients } from '../../src/demo/patients/index.js';
+import { scratchFolder } from '../support/cli.js';
+import * as make from '../support/resources.js';
+import { site } from './read.js';
+
+const facts: Fact[] = [];
+for (const resource of [
+  ...examplePatients(make.NOW).flatMap(({ resources }) => resources),
+  make.patient(50, { birthDate: '1950', gender: 'unknown', deceasedDateTime: '2024-06' }),
+  make.observation('1988-5', 5, `é${'x'.repeat(99)}`, 1, { effectiveDateTime: undefined }),
+  make.finding('1988-5', 1, { valueRange: { low: make.quantity(1, 'mg/L'), high: make.quantity(2, 'mg/L') } }),
+  make.finding('48065-7', 1, { valueString: '<0.5 mg/L', referenceRange: [{ text: '0.1-0.4' }] }),
+  make.covid(9, { abatementDateTime: '2024-06-15', recordedDate: '2024', encounter: { reference: 'Encounter/é' } }),
+  make.procedure('40617009', 9, 2),
+  make.encounter('IMP', 9, 2),
+  make.order('1988-5'),
+])
+  extractFacts(fieldsOf(resource), facts, site.rules);
+
+function useTemporaryFolder(folder: string): void {
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+it.each([
+  ['in memory', Infinity],
+  ['partly on disk', 100_000],
+])('gives back every kind of fact to its patient, %s, and leaves no file to be seen', (_, room) => {
+  const folder = scratchFolder();
+  useTemporaryFolder(folder);
+  expect(new Set(facts.map(({ kind }) => kind)).size).toBe(7);
+  // Numbers 256 to 511 are a whole shelf with nothing on it.
+  const owns = (patient: number, index: number): boolean => patient >> 8 !== 1 && (patient + index) % 7 === 0;
+  const patients = Array.from({ length: 600 }, (_, patient) => patient);
+  const store = new FactStore(true, room);
+  facts.forEach((fact, index) => {
+    for (const patient of patients) if (owns(patient, index)) store.add(patient, [fact]);
+  });
+  expect(readdirSync(folder)).toEqual([]);
+  expect([...store.drain(600)]).toEqual(patients.map((patient) => facts.filter((_, index) => owns(patient, index))));
+  store.close();
+});
+
+it('says so when it cannot spill', () => {
+  useTemporaryFolder(`${scratchFolder()}/absent`);
+  const store = new FactStore(true, 0);
+  expect(() => store.add(0, Array.from({ length: 20 }, () => facts).flat())).toThrow('Set TMPDIR');
+});

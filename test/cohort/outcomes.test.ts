@@ -1,0 +1,72 @@
+import type { FhirResource } from 'fhir/r4.js';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import {
+  ago,
+  condition,
+  covid,
+  DAYS,
+  encounter,
+  NOW,
+  observation,
+  patient,
+  procedure,
+  searchset,
+} from '../support/resources.js';
+import { read } from './read.js';
+
+/** Hours before the tests' clock of a time so many days after presentation. */
+const day = (days: number): number => (100 - days) * DAYS;
+const spo2 = (value: number, days: number) => observation('59408-5', value, '%', day(days));
+const flow = (days: number) => observation('3151-8', 2, 'L/min', day(days));
+const ventilated = (days: number) => procedure('40617009', day(days), day(days + 2));
+const died = (days: number) => ({ deceasedDateTime: ago(day(days)) });
+
+/** Death, critical illness, and hypoxaemia or death. */
+async function outcomesOf(resources: FhirResource[], fields: object = {}, followUpDays = 28, next?: string) {
+  const bundle = searchset([patient(60, fields), covid(day(0)), ...resources], next);
+  const { outcomes } = (await read({ 'a.json': bundle }, { clock: 'presentation', followUpDays })).patient();
+  return [outcomes?.death, outcomes?.['critical-illness'], outcomes?.['hypoxaemia-or-death']];
+}
+
+it.each<[string, FhirResource[], object, (boolean | undefined)[]]>([
+  ['a recovery', [spo2(93, 3)], {}, [false, false, false]],
+  ['a death on the last day', [], died(28), [true, true, true]],
+  ['a death on the last day, with no time', [], { deceasedDateTime: ago(day(28)).slice(0, 10) }, [true, true, true]],
+  ['a death the day after', [], died(29), [false, false, false]],
+  ['a death with no date', [], { deceasedBoolean: true }, [undefined, undefined, undefined]],
+  ['ventilation and then a death with no date', [ventilated(5)], { deceasedBoolean: true }, [undefined, true, true]],
+  ['ventilation', [ventilated(5)], {}, [false, true, true]],
+  ['ventilation long before and long after', [ventilated(-300), ventilated(60)], {}, [false, false, false]],
+  ['intensive care', [procedure('305351004', day(4), day(6))], {}, [false, true, false]],
+  ['a fall in saturation', [spo2(92, 3)], {}, [false, false, true]],
+  ['low saturations outside the window', [spo2(85, -30), spo2(85, 40)], {}, [false, false, false]],
+  ['new oxygen', [flow(3)], {}, [false, false, true]],
+  ['oxygen as at home', [flow(3), condition('Z99.81', day(-400))], {}, [false, false, false]],
+])('%s', async (_, resources, fields, expected) => {
+  expect(await outcomesOf([spo2(97, 0), ...resources], fields)).toEqual(expected);
+});
+
+it('follows for as long as it is asked to', async () => {
+  expect(await outcomesOf([spo2(97, 0)], died(50), 60)).toEqual([true, true, true]);
+});
+
+it('does not say "no hypoxaemia" of a patient whose saturation was never taken', async () => {
+  expect(await outcomesOf([])).toEqual([false, false, undefined]);
+});
+
+it('does not say "no event" from a record that is cut short', async () => {
+  expect(await outcomesOf([spo2(97, 0)], {}, 28, 'next')).toEqual([false, undefined, undefined]);
+});
+
+it('does not say "no event" of a patient still in hospital within the window', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: NOW - day(10) * 3_600_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await outcomesOf([spo2(90, 3), encounter('IMP', day(0))])).toEqual([undefined, undefined, true]);
+  expect(await outcomesOf([spo2(97, 3), encounter('IMP', day(0), day(5))])).toEqual([false, false, false]);
+});
+
+it('keeps the outcome out of the inputs', async () => {
+  const bundle = searchset([patient(60, died(9)), covid(day(0)), spo2(97, 0), spo2(80, 3), ventilated(5)]);
+  const { inputs } = (await read({ 'a.json': bundle }, { clock: 'presentation', followUpDays: 28 })).patient();
+  expect([inputs.spo2?.low, inputs.ventilation?.high]).toEqual([97, 0]);
+});
