@@ -119,6 +119,7 @@ describe('a file', () => {
   it.each<[string, string | Uint8Array, string?]>([
     ['semicolons and decimal commas', 'id;age;CRP [mg/L]\r\np1;50;12,5\r\np2;70;80'],
     ['tabs in UTF-16', Buffer.from(`\ufeff${clean.replaceAll(',', '\t')}`, 'utf16le')],
+    ['tabs and an empty column', 'id\tsex\tage\tCRP [mg/L]\np1\t\t50\t12.5\np2\t\t70\t80'],
     ['a byte-order mark', `\ufeff${clean}`],
     ['titles and empty rows', `sep=,\nPatients, by age\n\n${clean.replace('p2', ',,\np2')}\n`],
     ['a row of units', 'id,age,CRP\n,years,(mg/L)\np1,50,12.5\np2,70,80'],

@@ -87,6 +87,12 @@ describe('Bulk Data', () => {
     expect(briefs(await read({ 'a.ndjson': ndjson([covid(), ...second]) })).p1).toBe('the Patient could not be read');
   });
 
+  it('warns of an export that seems to lack a whole type', async () => {
+    const many = Array.from({ length: 20 }, (_, number) => renamed([patient(), covid()], `n${number}`));
+    const { problems } = await read({ 'a.ndjson': ndjson(many.flat()) });
+    expect(problems).toMatchObject([{ message: expect.stringContaining('no Procedure') as string, lost: false }]);
+  });
+
   it('passes over what else a folder holds', async () => {
     const others = {
       'manifest.json': { output: [] },

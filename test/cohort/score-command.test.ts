@@ -79,7 +79,7 @@ describe('output', () => {
       'a.json': searchset([
         ...wellChart({ spo2: 88 }),
         ...renamed(wellChart(), 'well'),
-        ...renamed([patient()], 'no\x1b[2J'),
+        patient(45, { id: 'no\x1b[2J' }),
       ]),
     };
     const { code, stdout } = await score(['a.json'], files);

@@ -29,7 +29,7 @@ export const withGap = (gaps: readonly Gap[], gap: Gap): readonly Gap[] => (gaps
 export class Collection {
   /** What was lost without a sign of whose it was. */
   sharedGaps = NO_GAPS;
-  hasConditions = false;
+  readonly types = new Set<string>();
   private readonly members = new Map<string, Member>();
   private readonly store: FactStore;
   /** Saves taking each of millions of references apart. */
@@ -73,7 +73,7 @@ export class Collection {
       return this.leaveOut(place, `its ${resource.resourceType} is malformed`);
     const flaw = flawIn(resource, facts);
     if (flaw) onProblem({ place: place(), message: flaw, lost: false });
-    this.hasConditions ||= resource.resourceType === 'Condition';
+    this.types.add(resource.resourceType);
     onResource?.(resource, facts);
     return owner;
   }

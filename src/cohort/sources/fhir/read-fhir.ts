@@ -9,8 +9,9 @@ import { PART_FAILED } from './gaps.js';
 import { addNdjson, LONGEST_JSON, parseJson, UnreadableFile } from './ndjson.js';
 import { patientFromChart } from './patient.js';
 
-/** So many patients without one Condition among them points to an export that left the type out. */
-const TOO_MANY_WITHOUT_CONDITIONS = 20;
+/** With so many patients and not one resource of a type, the export probably left it out. */
+const MANY_PATIENTS = 20;
+const SILENCE_MEANS = { Condition: 'nobody has any history', Procedure: 'ventilation and dialysis may be missed' };
 const TOO_LARGE = 'it is larger than 256 MB; export it as NDJSON, which has no limit';
 
 async function addJson(
@@ -70,8 +71,9 @@ export async function* readFhir(
   const warn = (message: string, lost: boolean): void => options.onProblem({ place: 'The input', message, lost });
   try {
     for (const file of files) await addFile(file, collection, options, onBytes);
-    if (!collection.hasConditions && collection.size >= TOO_MANY_WITHOUT_CONDITIONS) {
-      warn('it holds no Condition, so nobody has any history; was that type exported?', false);
+    for (const [type, meaning] of collection.size >= MANY_PATIENTS ? Object.entries(SILENCE_MEANS) : []) {
+      if (!collection.types.has(type))
+        warn(`it holds no ${type}, so ${meaning}. Check that the type was exported`, false);
     }
     let strays = 0;
     for (const [{ id, number, isListed }, chart] of collection.charts()) {
