@@ -1,36 +1,24 @@
 import { setTimeout } from 'node:timers/promises';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
+import type Libsql from 'libsql';
+import AsyncLibsql from 'libsql/promise';
 import { codeOf } from '../errors.js';
 
 const LOCK_TIMEOUT_MS = 1000;
 
-interface Statement {
-  readonly reader: boolean;
-  all(parameters: readonly unknown[]): Promise<unknown[]>;
-  run(parameters: readonly unknown[]): { changes: number };
-}
-
-/** What is used of `libsql/promise`, whose own types say `any`. */
-export interface Libsql {
-  readonly inTransaction: boolean;
-  exec(sql: string): Promise<void>;
-  prepare(sql: string): Promise<Statement>;
-  close(): void;
-}
-
 /**
- * Kysely's own SQLite driver is synchronous. This one begins and commits on libsql's threads, so that waiting for a
- * lock, an fsync or a checkpoint never holds up the event loop.
+ * Kysely's own SQLite driver is synchronous throughout. This one commits on one of libsql's threads and waits for
+ * locks on a timer, so that no fsync, checkpoint or lock holds up the event loop. All else is quicker done in place.
  */
 export class SqliteDriver implements Driver, DatabaseConnection {
-  readonly #database: Libsql;
+  readonly #database: Libsql.Database;
   /** libsql frees a statement only when it is garbage-collected, so each is prepared once. */
-  readonly #statements = new Map<string, Statement>();
+  readonly #statements = new Map<string, Libsql.Statement>();
   readonly #waiting: (() => void)[] = [];
   #isAcquired = false;
   #isInTransaction = false;
 
-  constructor(database: Libsql) {
+  constructor(database: Libsql.Database) {
     this.#database = database;
   }
 
@@ -57,21 +45,23 @@ export class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async commitTransaction(): Promise<void> {
-    await this.#database.exec('commit');
+    await this.#execOffThread('commit');
     this.#isInTransaction = false;
   }
 
-  async rollbackTransaction(): Promise<void> {
+  rollbackTransaction(): Promise<void> {
     this.#isInTransaction = false;
     // SQLite has already rolled back after some errors, such as a full disk.
-    if (this.#database.inTransaction) await this.#database.exec('rollback');
+    if (this.#database.inTransaction) this.#database.exec('rollback');
+    return Promise.resolve();
   }
 
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    if (this.#isInTransaction || query.query.kind === 'SelectQueryNode') return this.#execute(query);
+    if (this.#isInTransaction) return this.#execute(query);
+    if (query.query.kind === 'SelectQueryNode') return retryWhileLocked(LOCK_TIMEOUT_MS, () => this.#execute(query));
     await this.beginTransaction();
     try {
-      const result = await this.#execute<Row>(query);
+      const result = this.#execute<Row>(query);
       await this.commitTransaction();
       return result;
     } catch (error) {
@@ -87,30 +77,34 @@ export class SqliteDriver implements Driver, DatabaseConnection {
   async destroy(): Promise<void> {
     await this.acquireConnection();
     // The file stays open until its statements are collected, so SQLite's own checkpoint on closing may never come.
-    await this.#database.exec('pragma wal_checkpoint(truncate)').catch(() => undefined);
+    await this.#execOffThread('pragma wal_checkpoint(truncate)').catch(() => undefined);
     this.#statements.clear();
     this.#database.close();
   }
 
-  async #execute<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    const statement = this.#statements.get(sql) ?? (await this.#database.prepare(sql));
+  /** libsql's two classes wrap the same kind of native connection, so one can borrow the other's method. */
+  #execOffThread(sql: string): Promise<void> {
+    return AsyncLibsql.prototype.exec.call(this.#database, sql) as Promise<void>;
+  }
+
+  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     // A statement that fails is not kept, as it may be left half run.
     this.#statements.delete(sql);
     const result = statement.reader
-      ? { rows: (await statement.all(parameters)) as Row[] }
+      ? { rows: statement.all(parameters) as Row[] }
       : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
     this.#statements.set(sql, statement);
     return result;
   }
 }
 
-/** SQLite's own busy time-out would sleep on one of libsql's few threads, and does not cover changing the journal. */
-export async function retryWhileLocked(timeoutMs: number, attempt: () => Promise<void>): Promise<void> {
+/** SQLite's own busy time-out would block the thread, and does not cover changing the journal. */
+export async function retryWhileLocked<Result>(timeoutMs: number, attempt: () => Result | Promise<Result>): Promise<Result> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {
     try {
-      await attempt();
-      return;
+      return await attempt();
     } catch (error) {
       if (performance.now() > deadline || !codeOf(error)?.startsWith('SQLITE_BUSY')) throw error;
       await setTimeout(Math.random() * 10);

@@ -1,11 +1,11 @@
 import { chmodSync, existsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import LibsqlDatabase from 'libsql/promise';
+import Libsql from 'libsql';
 import { StoreSetupError } from '../errors.js';
 import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from '../kysely.js';
 import { migrate } from '../migrate.js';
 import type { Database, Tables } from '../tables.js';
-import { type Libsql, retryWhileLocked, SqliteDriver } from './sqlite-driver.js';
+import { retryWhileLocked, SqliteDriver } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
 /** Another process may be in a long migration. */
@@ -14,7 +14,7 @@ const SETUP_TIMEOUT_MS = 30_000;
 export async function openSqlite(location: string, mustExist: boolean): Promise<Database> {
   const path = location === IN_MEMORY ? location : resolve(location);
   if (path !== IN_MEMORY) ensureFile(path, mustExist);
-  const connection = new LibsqlDatabase(path, {}) as unknown as Libsql;
+  const connection = new Libsql(path);
   const database = new Kysely<Tables>({
     dialect: {
       createDriver: () => new SqliteDriver(connection),
@@ -25,8 +25,7 @@ export async function openSqlite(location: string, mustExist: boolean): Promise<
   });
   try {
     await retryWhileLocked(SETUP_TIMEOUT_MS, async () => {
-      await connection.exec('pragma busy_timeout = 20; pragma journal_mode = wal');
-      await connection.exec('pragma synchronous = full; pragma secure_delete = on');
+      connection.exec('pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on');
       await migrate(database);
     });
     if (path !== IN_MEMORY && !mustExist) makePrivate(path);
