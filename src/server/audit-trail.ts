@@ -2,7 +2,7 @@
 import type { Assessment } from '../cards/assessment.js';
 import type { Evidence, Measurement } from '../chart/facts.js';
 import { isMeasurement, type Reading, type Unusable } from '../chart/reading.js';
-import { type InputDefinition, INPUTS, type Value } from '../scores/inputs.js';
+import { type InputDefinition, type InputId, INPUTS, type Value } from '../scores/inputs.js';
 import { VERSION } from '../site/files.js';
 import type { Site } from '../site/site.js';
 import { digest } from '../store/column-values.js';
@@ -47,12 +47,24 @@ function inputOf({ basis, value, evidence, stale, unusable, doubt }: Reading, de
   };
 }
 
-/** Every input that the card read, and what could not be read. */
+/** Every input that the card read, and what could not be read. Most have nothing to say, and are only listed. */
 export function chartBehind({ panel, situation: { readings, gaps = [], diagnosis, presentation } }: Assessment) {
+  const inputs: Partial<Record<InputId, ReturnType<typeof inputOf>>> = {};
+  const unknown: InputId[] = [];
+  const noneRecorded: InputId[] = [];
+  for (const id of panel.inputs) {
+    const reading = readings[id];
+    const isBare = reading.evidence.length === 0 && !(reading.stale ?? reading.unusable ?? reading.doubt);
+    if (isBare && reading.value === undefined) unknown.push(id);
+    else if (isBare && reading.basis === 'none-recorded') noneRecorded.push(id);
+    else inputs[id] = inputOf(reading, INPUTS[id]);
+  }
   return {
     diagnosis: timeOf(diagnosis?.start),
     presentation: timeOf(presentation?.start),
+    inputs,
+    unknown,
+    noneRecorded,
     unread: gaps.map(({ key, reason }) => ({ key, reason })),
-    inputs: Object.fromEntries(panel.inputs.map((id) => [id, inputOf(readings[id], INPUTS[id])])),
   };
 }

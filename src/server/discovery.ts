@@ -11,11 +11,14 @@ export interface DiscoveredService {
   prefetch: Record<string, string>;
 }
 
-export function discoveryOf({ services }: Site): { services: DiscoveredService[] } {
+export function discoveryOf({ services }: Site, only?: readonly string[]): { services: DiscoveredService[] } {
+  const stray = only?.find((id) => !services.has(id));
+  if (stray !== undefined)
+    throw new Error(`There is no service "${stray}". There are: ${[...services.keys()].join(', ')}.`);
+  const listed = [...services.values()].filter(({ definition }) => only?.includes(definition.id) ?? true);
   return {
-    services: [...services.values()].flatMap(
-      ({ definition: { id, hooks, title, description, usageRequirements }, queries }) =>
-        hooks.map((hook) => ({ hook, id, title, description, usageRequirements, prefetch: prefetchOf(queries) })),
+    services: listed.flatMap(({ definition: { id, hooks, title, description, usageRequirements }, queries }) =>
+      hooks.map((hook) => ({ hook, id, title, description, usageRequirements, prefetch: prefetchOf(queries) })),
     ),
   };
 }

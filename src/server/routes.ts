@@ -7,7 +7,6 @@ import type { TokenVerifier } from './authentication/verify-token.js';
 import { type BodyReader, MEGABYTE } from './body.js';
 import type { Call, CallResponse } from './call.js';
 import { cardDeliverer } from './deliver-card.js';
-import { discoveryOf } from './discovery.js';
 import { cardDrafter } from './draft-card.js';
 import { readFeedbackRequest } from './feedback-request.js';
 import type { ServiceParts } from './parts.js';
@@ -23,6 +22,8 @@ export interface Entrance {
   /** What a token's audience starts with. It never comes from the request's own Host. */
   readonly baseUrl: () => string;
   readonly bodies: BodyReader;
+  /** The JSON that discovery answers with. */
+  readonly discovery: string;
 }
 
 /** Resolves to the text of a 200. */
@@ -30,7 +31,7 @@ type Handler = (request: Request, service: Service, caller: Caller, call: Call) 
 
 export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: Entrance): Promise<void> {
   const { site, store, metrics, clock } = parts;
-  const { verifyToken, baseUrl, bodies } = entrance;
+  const { verifyToken, baseUrl, bodies, discovery } = entrance;
 
   async function authenticate(request: Request, path: string, call: Call): Promise<Caller> {
     if (!verifyToken) return {};
@@ -74,7 +75,6 @@ export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: 
     return '';
   });
 
-  const discovery = JSON.stringify(discoveryOf(site));
   app.get('/cds-services', async (request, response: CallResponse) => {
     response.locals.call.route = 'discovery';
     await authenticate(request, '/cds-services', response.locals.call);

@@ -10,6 +10,7 @@ import { checkClients } from './authentication/check-clients.js';
 import { BodyReader, MEGABYTE } from './body.js';
 import { observeCalls } from './call.js';
 import { allowOrigins } from './cross-origin.js';
+import { discoveryOf } from './discovery.js';
 import { type Access, accessFor, refuseOtherHosts } from './exposure.js';
 import { listen } from './listener.js';
 import { createLog, type Log } from './log.js';
@@ -24,6 +25,8 @@ export interface ServiceOptions {
   /** 0, the default, takes any free port. */
   readonly port?: number;
   readonly clock?: () => number;
+  /** The ids of the services that discovery lists. All by default. */
+  readonly discover?: readonly string[];
   /** By default only errors are logged, to standard error. */
   readonly log?: Log;
   /** Mounted after the CDS Hooks routes, and outside their authentication and headers. */
@@ -45,6 +48,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Runnin
   const access = accessFor(config, host);
   checkClients(clients);
   const site = await loadSite(config);
+  const discovery = JSON.stringify(discoveryOf(site, options.discover));
   const store = await openStore(databaseOf(config));
   try {
     const bodies = new BodyReader(megabytesInFlight * MEGABYTE);
@@ -57,7 +61,8 @@ export async function startService(options: ServiceOptions = {}): Promise<Runnin
     app.use(observeCalls(log, parts.metrics));
     if (allowedOrigins.length > 0) app.use('/cds-services', await allowOrigins(allowedOrigins));
     if (access === 'loopback') app.use(refuseOtherHosts);
-    await addCdsRoutes(app, parts, { verifyToken: tokens?.createTokenVerifier(clients, store), baseUrl, bodies });
+    const verifyToken = tokens?.createTokenVerifier(clients, store);
+    await addCdsRoutes(app, parts, { verifyToken, baseUrl, bodies, discovery });
     addOperationsRoutes(app, parts);
     app.use(appRoutes(site, config, clock));
     for (const router of options.routers?.(site) ?? []) app.use(router);

@@ -1,3 +1,4 @@
+import type { CompiledQuery } from 'kysely';
 import type { Severity } from '../cards/severity.js';
 import { digest, indexableText, storableText, timestamp } from './column-values.js';
 import type { CardRow, Database, Delivery } from './tables.js';
@@ -65,6 +66,17 @@ export function cardRow(record: CardRecord): CardRow {
   };
 }
 
-export async function insertCards(database: Database, rows: CardRow[]): Promise<void> {
-  await database.insertInto('cards').values(rows).execute();
+/** So that a kept statement holds no patient's data. */
+const blank = (row: CardRow) =>
+  Object.fromEntries(Object.keys(row).map((column) => [column, ''])) as unknown as CardRow;
+
+/** Building the statement would cost as much as running it, so that is done once for each number of rows. */
+export function cardInserter(database: Database): (rows: CardRow[]) => Promise<unknown> {
+  const statements: CompiledQuery[] = [];
+  return (rows) => {
+    const statement = (statements[rows.length] ??= database.insertInto('cards').values(rows.map(blank)).compile());
+    // Every row comes from cardRow, and so has the same columns in the same order.
+    const parameters = ([] as unknown[]).concat(...rows.map((row): unknown[] => Object.values(row)));
+    return database.executeQuery({ ...statement, parameters });
+  };
 }

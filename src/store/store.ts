@@ -1,12 +1,12 @@
 import type { Severity } from '../cards/severity.js';
-import { type Audience, audienceKey, type Caller, type CardRecord, cardRow, insertCards } from './cards.js';
+import { type Audience, audienceKey, type Caller, type CardRecord, cardInserter, cardRow } from './cards.js';
 import { digest, timestamp } from './column-values.js';
 import { openDatabase } from './database.js';
 import { StoreUnavailableError } from './errors.js';
 import { type DismissalQuery, type FeedbackItem, feedbackRow, findDismissals, insertFeedback } from './feedback.js';
 import { grouped, groupedWithoutResult } from './grouped.js';
 import { purge, type PurgeOptions } from './purge.js';
-import type { CardRow, FeedbackRow, Tables } from './tables.js';
+import type { FeedbackRow, Tables } from './tables.js';
 import { claimTokens } from './tokens.js';
 
 /** An EHR gives up on a hook after a second or two, so a later answer is worth no more than a 503. */
@@ -31,7 +31,7 @@ export interface Store {
 
 export async function openStore(location: string): Promise<Store> {
   const database = await openDatabase(location, { timeoutMs: TIMEOUT_MS });
-  const writeCard = groupedWithoutResult((rows: CardRow[]) => insertCards(database, rows));
+  const writeCard = groupedWithoutResult(cardInserter(database));
   const writeFeedback = groupedWithoutResult((calls: FeedbackRow[][]) => insertFeedback(database, calls.flat()));
   const readDismissals = grouped((queries: DismissalQuery[]) => findDismissals(database, queries));
   const claim = grouped((rows: Tables['used_tokens'][]) => claimTokens(database, rows));

@@ -57,8 +57,9 @@ it('exports who saw what, from which inputs and versions, and what they did', as
           sources: [{ resource: 'Observation/crp-1', time: ago(3), written: { value: 12, unit: 'mg/dL' } }],
         },
         sex: { value: 'female' },
-        ldh: { basis: 'unknown' },
       },
+      unknown: expect.arrayContaining(['ldh']) as string[],
+      noneRecorded: expect.arrayContaining(['cardiovascular-disease']) as string[],
     },
     feedback: [{ outcome: 'accepted', acceptedSuggestions: [{ label: critical?.suggestions?.[0]?.label }] }],
   });

@@ -108,13 +108,14 @@ describe('cross-origin calls (field report 18)', () => {
     expect(form.status).toBe(415);
   });
 
-  it('take one option for the CDS Hooks Sandbox', async () => {
+  it('take one command for the CDS Hooks Sandbox', async () => {
     const sandbox = 'https://sandbox.cds-hooks.org';
-    const { url } = await launch([...SERVE, '--allow-origin', sandbox], scratchFolder());
+    const { url } = await launch([...SERVE, '--allow-origin', sandbox, '--discover', 'rcos'], scratchFolder());
     const { headers } = await preflight(url + HOOK_PATH, sandbox);
     expect(headers.get('access-control-allow-private-network')).toBe('true');
     const discovery = await fetch(`${url}/cds-services`, { headers: { origin: sandbox, ...(await ehr.headers(url)) } });
     expect([discovery.status, discovery.headers.get('access-control-allow-origin')]).toEqual([200, sandbox]);
+    expect(await discovery.json()).toMatchObject({ services: [{ id: 'rcos' }] });
   });
 });
 

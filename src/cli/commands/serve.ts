@@ -8,6 +8,7 @@ interface ServeOptions {
   port: number;
   host: string;
   allowOrigin?: string[];
+  discover?: string[];
   authentication: boolean;
 }
 
@@ -26,7 +27,13 @@ async function run(options: ServeOptions): Promise<void> {
     import('../../server/log.js'),
   ]);
   const log = createLog(config.logLevel ?? 'info');
-  const { url, access, close } = await startService({ config, host: options.host, port: options.port, log });
+  const { url, access, close } = await startService({
+    config,
+    host: options.host,
+    port: options.port,
+    log,
+    discover: options.discover,
+  });
 
   const signals = ['SIGTERM', 'SIGINT'];
   const stopRequested = new Promise<void>((resolve) => {
@@ -58,13 +65,14 @@ export default function serve(command: Command): void {
     .option('--port <number>', 'the port to listen on', parsePort, 3000)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--allow-origin <origin...>', 'let pages from these origins call from a browser (CORS)')
+    .option('--discover <service...>', 'list only these services in discovery, for a client that calls all it finds')
     .option('--no-authentication', 'admit every caller, on any address')
     .addHelpText(
       'after',
       `
 Examples:
   prognosis-cds serve
-  prognosis-cds serve --allow-origin https://sandbox.cds-hooks.org
+  prognosis-cds serve --allow-origin https://sandbox.cds-hooks.org --discover covid-19-prognosis
   prognosis-cds serve --config site.json --host 0.0.0.0`,
     )
     .action(run);

@@ -100,7 +100,10 @@ export class SqliteDriver implements Driver, DatabaseConnection {
 }
 
 /** SQLite's own busy time-out would block the thread, and does not cover changing the journal. */
-export async function retryWhileLocked<Result>(timeoutMs: number, attempt: () => Result | Promise<Result>): Promise<Result> {
+export async function retryWhileLocked<Result>(
+  timeoutMs: number,
+  attempt: () => Result | Promise<Result>,
+): Promise<Result> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {
     try {
