@@ -1,35 +1,23 @@
 // The SMART app in Chromium, timed inside the page. Its yardsticks are budgets, so a ratio under 1 meets the target.
+import type { FhirResource } from 'fhir/r4.js';
 import { chromium, type Page } from 'playwright-core';
-import { SyntheticRecord } from '../src/demo/patients/record.js';
+import { TESTS } from '../src/demo/patients/codes.js';
 import { type RunningDemo, startDemo } from '../src/demo/start.js';
 import { chromiumOptions } from '../test/browser/chromium.js';
 import { median, type Row } from './measure.js';
+import { type PatientRecord, tenDayInpatient } from './records.js';
 
 const FIRST_RESULT_MS = 300;
 const FRAME_MS = 1000 / 60;
 const LAUNCHES = 7;
 const ANSWERS = 6;
 
-/** Ten days of hourly vital signs, with air or oxygen never charted, so that there is a question to answer. */
-function longStay(): SyntheticRecord {
-  const record = new SyntheticRecord('long-stay', Date.now(), { name: 'Long-Stay', age: 67, gender: 'female' });
-  record.encounter('IMP', 240).condition('covid-19', 239).condition('dyspnoea', 239);
-  for (let hour = 0; hour < 240; hour++) {
-    const vitals = { spo2: 95 + (hour % 3), rate: 16 + (hour % 4), pulse: 80 + (hour % 9), temperature: 37.6, gcs: 15 };
-    record.vitals(hour + 0.5, { ...vitals, pressure: [130 + (hour % 7), 80] });
-    if (hour % 24 === 0)
-      record.labs(hour + 2, {
-        crp: 36 + hour / 4,
-        urea: 5.8,
-        sodium: 138,
-        'd-dimer': 450,
-        ast: 31,
-        ldh: 230,
-        lymphocytes: 1.6,
-        neutrophils: 4.1,
-      });
-  }
-  return record;
+/** With air or oxygen never charted, so that there is a question to answer. */
+function longStay(): PatientRecord {
+  const { id, resources } = tenDayInpatient();
+  const isOxygenFlow = (resource: FhirResource): boolean =>
+    resource.resourceType === 'Observation' && resource.code.coding?.[0]?.code === TESTS['oxygen-flow'][0].code;
+  return { id, resources: resources.filter((resource) => !isOxygenFlow(resource)) };
 }
 
 /** Runs in the page: marks the end of the frame that first shows a score. */
@@ -92,11 +80,12 @@ export async function smartApp(): Promise<Row[]> {
   const browser = await chromium.launch(chromiumOptions());
   const demo = await startDemo(0);
   try {
-    for (const resource of longStay().resources) demo.store.put(resource);
+    const { id, resources } = longStay();
+    for (const resource of resources) demo.store.put(resource);
     const rows: Row[] = [];
     for (const [patientId, label] of [
       ['si-units', 'first day'],
-      ['long-stay', 'ten days, hourly'],
+      [id, 'ten days, hourly'],
     ] as const) {
       const runs = [];
       for (let round = 0; round < LAUNCHES; round++) {

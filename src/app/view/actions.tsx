@@ -14,7 +14,7 @@ interface Props {
   save?: (() => Promise<void>) | undefined;
 }
 
-/** Each outcome belongs to one assessment, and is no longer shown once an entry has changed it. */
+/** An outcome belongs to one assessment. Only a failure is still shown once an entry has changed that. */
 type Outcome = { of: Assessment } & (
   { kind: 'copied' | 'uncopied' | 'blocked' } | { kind: 'failed'; problem: Problem }
 );
@@ -24,7 +24,7 @@ export function Actions({ sheet, note, save }: Props) {
   const [last, setOutcome] = useState<Outcome>();
   const [saved, setSaved] = useState<Assessment>();
   const [isSaving, setSaving] = useState(false);
-  const outcome = last?.of === assessment ? last : undefined;
+  const outcome = last?.of === assessment || last?.kind === 'failed' ? last : undefined;
   const faulty = given.filter((id) => problems[id]).map((id) => INPUTS[id].label);
   const unlessFaulty = (action: () => unknown) => () => {
     if (faulty.length > 0) setOutcome({ of: assessment, kind: 'blocked' });

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { assumptionsText } from '../../cards/evidence.js';
 import { capitalised } from '../../cards/phrases.js';
 import type { Evidence } from '../../chart/facts.js';
@@ -69,12 +69,18 @@ function InputRow({ id, sheet, at }: Props & { id: InputId }) {
   );
 }
 
+/** An answer touches a row or two of some forty, and the rest are not drawn again. */
+function KeptRow({ id, sheet, at }: Props & { id: InputId }) {
+  const shown = [sheet.charted, sheet.assessment.situation.readings[id], sheet.entries[id], sheet.problems[id]];
+  return useMemo(() => <InputRow id={id} sheet={sheet} at={at} />, shown);
+}
+
 export function InputsList({ sheet, at }: Props) {
   const { situation } = sheet.charted;
   const rows = (ids: readonly InputId[]) => (
     <ul>
       {ids.map((id) => (
-        <InputRow key={id} id={id} sheet={sheet} at={at} />
+        <KeptRow key={id} id={id} sheet={sheet} at={at} />
       ))}
     </ul>
   );

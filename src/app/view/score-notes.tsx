@@ -1,6 +1,6 @@
 import { capitalised, resultText } from '../../cards/phrases.js';
 import type { Verdict } from '../../cards/verdict.js';
-import type { Range } from '../../scores/range.js';
+import { exactly, type Range } from '../../scores/range.js';
 
 interface Props {
   verdict: Verdict;
@@ -9,7 +9,11 @@ interface Props {
 }
 
 /** The verdict holds a percentage only where it may be said. */
-export function ScoreNotes({ verdict: { score, result, stance, observed, localRisk }, objection, before }: Props) {
+export function ScoreNotes({
+  verdict: { score, result, stance, band, observed, localRisk },
+  objection,
+  before,
+}: Props) {
   const { calibration, cohort } = score;
   const risk =
     calibration && localRisk
@@ -19,7 +23,13 @@ export function ScoreNotes({ verdict: { score, result, stance, observed, localRi
     result.status === 'not-applicable' && capitalised(result.reason),
     stance === 'outcome-met' && 'Its outcome has already been met',
     stance === 'withheld' && objection && `Not reassuring with ${objection}`,
+    // The whole of it is too long for the tag.
+    stance === 'could-be-high' && band?.includes(',') && capitalised(band),
     risk,
+    result.status === 'bounded' &&
+      result.estimate !== undefined &&
+      stance !== 'lacking' &&
+      `About ${resultText(score, exactly(result.estimate))}, by the model’s own rule for what is not measured`,
     cohort && `Fitted on ${cohort}`,
   ];
   return (

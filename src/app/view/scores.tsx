@@ -38,7 +38,10 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
   const range = result.status === 'not-applicable' ? undefined : result;
   const earlier = charted?.result.status === 'not-applicable' ? undefined : charted?.result;
   const before = range && earlier && (earlier.low !== range.low || earlier.high !== range.high) ? earlier : undefined;
-  const words = band ?? WITHOUT_BAND[stance] ?? (score.advisory ? 'advisory' : undefined);
+  const words =
+    (stance === 'could-be-high' ? 'could be high' : band) ??
+    WITHOUT_BAND[stance] ??
+    (score.advisory ? 'advisory' : undefined);
   const mayReassure = assessment.objection === undefined && stance !== 'outcome-met' && stance !== 'lacking';
   return (
     <article class={`score ${stance === 'lacking' ? 'lacking' : ''}`} data-score={score.id} aria-label={score.name}>
