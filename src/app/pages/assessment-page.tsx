@@ -4,7 +4,6 @@ import { riskAssessmentOf } from '../../cards/risk-assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
 import { type InputId, INPUTS } from '../../scores/inputs.js';
 import { overtaken } from '../entries.js';
-import { noteOf } from '../note.js';
 import type { Problem } from '../problem.js';
 import type { Context, PatientRecord } from '../record.js';
 import { maySave, save } from '../smart/fhir-requests.js';
@@ -49,7 +48,8 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
         <PatientHeading patient={patient} more={chart.age ? [`Age ${rangeText(chart.age)}`] : []} />
         <Actions
           sheet={sheet}
-          note={() => noteOf(assessment, at, patient)}
+          at={at}
+          patient={patient}
           save={maySave(session) ? () => save(session, riskAssessmentOf(assessment, subject, 'final')) : undefined}
         />
       </header>

@@ -3,7 +3,6 @@ import { assumptionsText } from '../../cards/evidence.js';
 import { NOTHING_KNOWN } from '../../chart/entered.js';
 import { INPUT_IDS } from '../../scores/inputs.js';
 import type { Site } from '../../site/site.js';
-import { noteOf } from '../note.js';
 import { type Custom, CUSTOMS } from '../unit-choices.js';
 import { Actions } from '../view/actions.js';
 import { CalculatorForm } from '../view/calculator-form.js';
@@ -27,7 +26,7 @@ export function CalculatorPage({ site, clock }: { site: Site; clock: () => numbe
           <h1>COVID-19 prognosis calculator</h1>
           <p>For an adult with confirmed COVID-19, at first presentation</p>
         </div>
-        <Actions sheet={sheet} note={() => noteOf(assessment, clock())} />
+        <Actions sheet={sheet} at={clock()} />
       </header>
       <main class="sheet stack calculator">
         <div class="status small">

@@ -1,15 +1,21 @@
 import { useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
 import { listOf } from '../../cards/phrases.js';
+import type { Json } from '../../chart/json.js';
 import { INPUTS } from '../../scores/inputs.js';
+import { noteOf } from '../note.js';
 import { asProblem, type Problem } from '../problem.js';
+import { fullTimeText } from '../times.js';
 import type { Worksheet } from '../worksheet.js';
 import { Icon } from './icon.js';
 import { Notice, ProblemNotice } from './notice.js';
 
 interface Props {
   sheet: Worksheet;
-  note: () => string;
+  /** The time for which the assessment holds. */
+  at: number;
+  /** A calculator has none. */
+  patient?: Json | undefined;
   /** Left out where the EHR does not allow it. */
   save?: (() => Promise<void>) | undefined;
 }
@@ -19,12 +25,13 @@ type Outcome = { of: Assessment } & (
   { kind: 'copied' | 'uncopied' | 'blocked' } | { kind: 'failed'; problem: Problem }
 );
 
-export function Actions({ sheet, note, save }: Props) {
+export function Actions({ sheet, at, patient, save }: Props) {
   const { assessment, given, problems } = sheet;
   const [last, setOutcome] = useState<Outcome>();
   const [saved, setSaved] = useState<Assessment>();
   const [isSaving, setSaving] = useState(false);
   const outcome = last?.of === assessment || last?.kind === 'failed' ? last : undefined;
+  const note = (): string => noteOf(assessment, at, patient);
   const faulty = given.filter((id) => problems[id]).map((id) => INPUTS[id].label);
   const unlessFaulty = (action: () => unknown) => () => {
     if (faulty.length > 0) setOutcome({ of: assessment, kind: 'blocked' });
@@ -72,6 +79,7 @@ export function Actions({ sheet, note, save }: Props) {
           <Icon name="print" /> Print
         </button>
       </div>
+      <p class="printed">{fullTimeText(at)}</p>
       {outcome?.kind === 'failed' && <ProblemNotice problem={outcome.problem} />}
       {outcome?.kind === 'blocked' && (
         <Notice tone="warning">First correct or undo the entry for {listOf(faulty)}.</Notice>

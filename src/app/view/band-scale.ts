@@ -1,3 +1,4 @@
+import { reaches } from '../../scores/range.js';
 import type { Band, Score } from '../../scores/score.js';
 
 export interface BandScale {
@@ -5,6 +6,8 @@ export interface BandScale {
   /** Where a result lies, from 0 to 1. */
   readonly place: (result: number) => number;
 }
+
+const MARGINS = 0.05;
 
 /** Every band gets the same width: on a linear scale, four of RCOS's five would share a quarter of it. */
 function measure(score: Score): BandScale {
@@ -21,9 +24,11 @@ function measure(score: Score): BandScale {
       return { band, limits: from === 0 ? `< ${to}%` : `≥ ${from}%` };
     }),
     place(result) {
-      const value = inPoints ? result + 0.5 : result;
-      const covered = spans.map(({ from, to }) => Math.min(1, Math.max(0, (value - from) / (to - from))));
-      return covered.reduce((sum, part) => sum + part, 0) / spans.length;
+      const index = spans.findLastIndex(({ from }) => reaches(result, from));
+      const { from = 0, to = end } = spans[index] ?? {};
+      const within = ((inPoints ? result + 0.5 : result) - from) / (to - from);
+      // A margin in each band keeps a result on a cut-off from straddling the line.
+      return (index + 0.5) / spans.length + (within - 0.5) * (1 / spans.length - MARGINS);
     },
   };
 }

@@ -21,7 +21,7 @@ export function ScoreNotes({
       : observed && `${capitalised(score.outcome)} in ${observed} of this band`;
   const notes = [
     result.status === 'not-applicable' && capitalised(result.reason),
-    stance === 'outcome-met' && 'Its outcome has already been met',
+    stance === 'outcome-met' && `Its outcome (${score.outcome}) has already been met`,
     stance === 'withheld' && objection && `Not reassuring with ${objection}`,
     // The whole of it is too long for the tag.
     stance === 'could-be-high' && band?.includes(',') && capitalised(band),

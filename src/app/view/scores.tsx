@@ -21,7 +21,7 @@ const TONES: Partial<Record<Stance, string>> = {
 
 const WITHOUT_BAND: Partial<Record<Stance, string>> = {
   'not-applicable': 'does not apply',
-  'outcome-met': 'outcome already met',
+  'outcome-met': 'outcome met',
   withheld: 'not reassuring',
   lacking: 'too little known',
 };
