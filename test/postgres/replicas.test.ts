@@ -55,21 +55,27 @@ it('quiets one replica after a dismissal on the other, and audits both', async (
   expect(JSON.parse(stdout)).toMatchObject({ byIndicator: [{ cards: 3, shown: 1, quiet: 2, overridden: 1 }] });
 });
 
-it.each(['down', 'silent'] as const)('answers 503 while the database is %s, and then recovers', async (state) => {
-  const relay = await startRelay(await cluster.createDatabase());
-  const replica = await startReplica(relay.url);
-  const probe = async (path: string) => (await fetch(replica.url + path)).status;
-  const views = async () =>
-    new Set((await Promise.all(Array.from({ length: 60 }, () => view(replica)))).map(({ status }) => status));
-  expect([await views(), await probe('/readyz')]).toEqual([new Set([200]), 200]);
+it.each(['down', 'silent'] as const)(
+  'answers 503 while the database is %s, recovers, and can stop without it',
+  async (state) => {
+    const relay = await startRelay(await cluster.createDatabase());
+    const replica = await startReplica(relay.url);
+    const probe = async (path: string) => (await fetch(replica.url + path)).status;
+    const views = async () =>
+      new Set((await Promise.all(Array.from({ length: 60 }, () => view(replica)))).map(({ status }) => status));
+    expect([await views(), await probe('/readyz')]).toEqual([new Set([200]), 200]);
 
-  relay.become(state);
-  expect(await Promise.all([views(), probe('/readyz'), probe('/healthz')])).toEqual([new Set([503]), 503, 200]);
+    relay.become(state);
+    expect(await Promise.all([views(), probe('/readyz'), probe('/healthz')])).toEqual([new Set([503]), 503, 200]);
 
-  relay.become('up');
-  await expect.poll(views, { timeout: 30_000 }).toEqual(new Set([200]));
-  expect(await probe('/readyz')).toBe(200);
-});
+    relay.become('up');
+    await expect.poll(views, { timeout: 30_000 }).toEqual(new Set([200]));
+    expect(await probe('/readyz')).toBe(200);
+
+    relay.become(state);
+    expect(await replica.stop()).toBe(0);
+  },
+);
 
 it('does not start without its database, and keeps the password out of the message', async () => {
   const relay = await startRelay(await cluster.createDatabase());

@@ -29,6 +29,8 @@ function connect(url: string, timeoutMs: number | undefined): Database {
     query_timeout: timeoutMs,
     idleTimeoutMillis: 60_000,
     keepAlive: true,
+    // Or stopping would wait for a server that has gone silent to close its end.
+    allowExitOnIdle: true,
   });
   // A lost connection fails its query, if it has one. Left unheard, these events would end the process.
   const ignore = () => undefined;
