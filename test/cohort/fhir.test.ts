@@ -168,6 +168,17 @@ describe('Bundles', () => {
     expect((await read({ 'a.json': page })).patient().situation.readings.crp.basis).toBe('unknown');
   });
 
+  it('takes the latest value from a cut-short page that is newest first, but not the first', async () => {
+    const files = {
+      'a.json': searchset(
+        [patient(), covid(), observation('1988-5', 6, 'mg/L', 2), observation('1988-5', 5, 'mg/L', 4)],
+        'next',
+      ),
+    };
+    expect((await read(files)).patient().inputs.crp?.low).toBe(6);
+    expect((await read(files, { clock: 'presentation' })).patient().situation.readings.crp.basis).toBe('unknown');
+  });
+
   it('scores the rest of a folder beside a broken file', async () => {
     const result = await read({ 'a.json': '{"resourceType": "Bund', 'b.json': searchset([...first, ...second]) });
     expect([briefs(result), result.problems]).toMatchObject([BOTH, [{ place: 'a.json', lost: true }]]);

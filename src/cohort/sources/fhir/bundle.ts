@@ -78,7 +78,7 @@ export function addBundle(
     }
     const progress = new Progress(
       undefined,
-      { since: -Infinity, latestBefore: undefined },
+      { since: -Infinity, latestBefore: undefined, wantsFirst: options.clock === 'presentation' },
       options.site.rules.calendar,
     );
     progress.add(page, () => read.flatMap(([, facts]) => facts));
