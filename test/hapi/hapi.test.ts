@@ -174,9 +174,11 @@ describe('searching', () => {
     expect((await call('cached', { fhirServer: workspace.base })).scores.news2).toMatchObject({ low: 3 });
   });
 
-  it('answers 412 for a patient whom the server does not know', async () => {
+  it('answers 412, with a valid OperationOutcome, for a patient whom the server does not know', async () => {
     const context = { userId: 'Practitioner/synthetic', patientId: randomUUID() };
-    expect((await call('well', { context, fhirServer: workspace.base })).status).toBe(412);
+    const { status, body } = await call('well', { context, fhirServer: workspace.base });
+    expect(status).toBe(412);
+    expect(await workspace.errorsIn(body as FhirResource)).toEqual([]);
   });
 });
 

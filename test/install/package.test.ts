@@ -12,13 +12,12 @@ import { copyCheckout, npm, run, USER_ENVIRONMENT } from './npm.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'prognosis-cds-install-'));
 const repository = join(scratch, 'repository');
+const gitUrl = `git+${pathToFileURL(repository).href}`;
 let packed: { filename: string; files: { path: string }[] };
 
 beforeAll(async () => {
   await copyCheckout(repository);
-  await npm(repository, 'ci');
-  [packed] = JSON.parse(await npm(repository, 'pack', '--json', '--foreground-scripts=false')) as [typeof packed];
-  rmSync(join(repository, 'node_modules'), { recursive: true });
+  [packed] = JSON.parse(await npm(scratch, 'pack', gitUrl, '--json')) as [typeof packed];
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
@@ -35,12 +34,12 @@ describe.each([
   {
     // With no scripts, so nothing is compiled or downloaded on the way.
     from: 'the tarball, globally',
-    install: (home: string) => ['--global', '--ignore-scripts', '--prefix', home, join(repository, packed.filename)],
+    install: (home: string) => ['--global', '--ignore-scripts', '--prefix', home, join(scratch, packed.filename)],
     bin: 'bin',
   },
   {
     from: 'a git URL, into a project',
-    install: (home: string) => ['--prefix', home, `git+${pathToFileURL(repository).href}`],
+    install: (home: string) => ['--prefix', home, gitUrl],
     bin: 'node_modules/.bin',
   },
 ])('installed from $from', ({ install, bin }) => {
