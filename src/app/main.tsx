@@ -8,6 +8,7 @@ import { asProblem } from './problem.js';
 import { needsOf, readRecord } from './record.js';
 import type { PageSettings } from './settings.js';
 import { beginLaunch, completeLaunch } from './smart/launch.js';
+import { timeText } from './times.js';
 
 const settings = pageSettings() as PageSettings;
 const clockError = settings.now - Date.now();
@@ -26,7 +27,10 @@ async function open(query: URLSearchParams): Promise<void> {
     show(<WaitingPage text="Reading the chart…" />);
     const [session, site] = await Promise.all([completeLaunch(settings, query), loadSite()]);
     const context = { session, site, clock };
-    show(<PatientPage context={context} first={await readRecord(context)} />);
+    const record = readRecord(context);
+    // The first date loads the browser's locale data, which is slow, so that is done while the EHR answers.
+    timeText(clock());
+    show(<PatientPage context={context} first={await record} />);
   } else if (query.has('iss')) {
     show(<WaitingPage text="Signing in to the EHR…" />);
     await beginLaunch(settings, needsOf(await loadSite()), query);

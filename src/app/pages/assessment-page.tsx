@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { listOf, rangeText } from '../../cards/phrases.js';
 import { riskAssessmentOf } from '../../cards/risk-assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
@@ -33,6 +33,9 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
   const { assessment, charted, given } = sheet;
   const { at, patient } = record;
   const [replaced, setReplaced] = useState<InputId[]>([]);
+  // The inputs are most of the page, so the scores are painted a frame ahead of them.
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
 
   async function readAgain(): Promise<void> {
     const fresh = (await reread.readAgain())?.outcome;
@@ -84,7 +87,7 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
             <Scores assessment={assessment} charted={charted} />
             <CoursePanel record={record} diagnosed={chart.diagnosis.start} scores={site.main.scores} />
           </div>
-          <InputsList sheet={sheet} at={at} />
+          {isPainted && <InputsList sheet={sheet} at={at} />}
         </div>
       </main>
       <SmallPrint />
