@@ -82,11 +82,6 @@ function asides(assessment: Assessment, main: string): string[] {
   if (isLate) sentences.push('Scores not validated at this stage');
   if (vulnerabilities.length > 0 && !main.includes('underestimate'))
     sentences.push(`May underestimate with ${listOf(vulnerabilities)}`);
-  const calibrated = verdicts.find(hasNarrowLocalRisk);
-  if (calibrated)
-    sentences.push(
-      `Local risk of ${calibrated.score.calibration?.outcome ?? ''} ${calibrated.localRisk ?? ''} (${calibrated.score.name})`,
-    );
   if (disagreement(assessment)) sentences.push('Scores disagree');
   const lacking = verdicts.filter((verdict) => verdict.stance === 'lacking' && isPrognostic(verdict));
   const isUnsettled = verdicts.some(
@@ -96,6 +91,11 @@ function asides(assessment: Assessment, main: string): string[] {
     const labels = open.slice(0, 3).map((id) => INPUTS[id].label);
     sentences.push(`To settle: ${labels.join(', ')}`, `To settle: ${labels[0] ?? ''}`);
   }
+  const calibrated = verdicts.find(hasNarrowLocalRisk);
+  if (calibrated)
+    sentences.push(
+      `Local risk of ${calibrated.score.calibration?.outcome ?? ''} ${calibrated.localRisk ?? ''} (${calibrated.score.name})`,
+    );
   if (lacking.length > 0 && !main.includes(' need')) sentences.push(lackingText(lacking));
   return sentences;
 }
