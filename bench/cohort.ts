@@ -1,31 +1,16 @@
 // The commands that read many patients, each run as a user runs it.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { examplePatients } from '../src/demo/patients/index.js';
 import { writeCsv, writeNdjson } from './cohort-data.js';
 import { alternate, milliseconds, type Row } from './measure.js';
-import { CLI } from './servers.js';
+import { CLI, node, timed } from './commands.js';
 
 const FLOOR = fileURLToPath(new URL('cohort-floor.js', import.meta.url));
 const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
-/** Runs Node with its output thrown away, and gives what it said on standard error. */
-async function node(...args: string[]): Promise<string> {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
-  const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
-  if (child.exitCode !== 0) throw new Error(`node ${args.join(' ')} failed: ${said}`);
-  return said;
-}
-
-const timed =
-  (...args: string[]) =>
-  (): Promise<number> =>
-    milliseconds(() => node(...args));
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
 async function bulkData(folder: string, patients: number, rounds: number): Promise<Row> {

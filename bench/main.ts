@@ -1,5 +1,8 @@
 // npm run bench [section...]. Every figure is a ratio to a floor that is timed in the same run.
 import { cpus } from 'node:os';
+import { smartApp } from './app.js';
+import { audit } from './audit.js';
+import { cohort } from './cohort.js';
 import { fhirCost } from './fhir-cost.js';
 import { hook, hookWithTokens } from './hook.js';
 import type { Row } from './measure.js';
@@ -11,6 +14,9 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   tokens: hookWithTokens,
   fhir: fhirCost,
   start: startUp,
+  cohort,
+  audit,
+  app: smartApp,
   soak,
 };
 

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { CLI } from './commands.js';
 
-export const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 export const HOOK_PATH = '/cds-services/covid-19-prognosis';
 
 export interface Server extends AsyncDisposable {

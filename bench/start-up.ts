@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { timed } from './commands.js';
 import { templates } from './hook.js';
-import { alternate, milliseconds, type Row } from './measure.js';
+import { alternate, type Row } from './measure.js';
 import { covidRecords, requestOfSize, tenDayInpatient } from './records.js';
 import { callHook, serve } from './servers.js';
 
@@ -13,10 +12,6 @@ export async function startUp(): Promise<Row[]> {
     await callHook(service.url, body, 1);
     return performance.now() - started;
   }
-  const { floor, ours, ratio } = await alternate(
-    7,
-    () => milliseconds(() => promisify(execFile)(process.execPath, ['-e', ''])),
-    toFirstCard,
-  );
+  const { floor, ours, ratio } = await alternate(7, timed('-e', ''), toFirstCard);
   return [{ name: 'start to first card', ratio, detail: `${Math.round(ours - floor)} ms more than node -e ''` }];
 }
