@@ -21,7 +21,8 @@ export function numberText(value: number): string {
 }
 
 function between(low: string, high: string): string {
-  return low === high ? low : `${low}–${high}`;
+  if (low === high) return low;
+  return /^[<>]/.test(high) ? `${low} to ${high}` : `${low}–${high}`;
 }
 
 export const rangeText = ({ low, high }: Range): string => between(numberText(low), numberText(high));

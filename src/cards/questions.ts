@@ -11,24 +11,26 @@ import { boundsText } from './verdict.js';
 export function consequences(assessment: Assessment, id: InputId, answer: boolean): string[] {
   const inputs = { ...assessment.inputs, [id]: answer ? YES : NO };
   const mayReassure = assessment.objection === undefined && !(answer && (id === 'on-oxygen' || id === 'confusion'));
-  return assessment.verdicts.flatMap((verdict) => {
-    const { score, result, stance } = verdict;
-    if (score.advisory || result.status === 'not-applicable' || stance === 'lacking' || !result.decisive?.includes(id))
-      return [];
-    if (score.notApplicable?.(inputs) !== undefined) return [`${score.name} would not apply`];
-    if (score.outcomeMet?.(inputs)) return [`${score.name} outcome met`];
-    return [`${score.name} ${boundsText(score, boundsAfter(verdict, id, inputs), mayReassure)}`];
+  const moved = assessment.verdicts.filter(
+    ({ score, result, stance }) =>
+      !score.advisory && stance !== 'lacking' && result.status === 'bounded' && result.decisive?.includes(id),
+  );
+  return moved.map((verdict) => {
+    const { score } = verdict;
+    if (score.notApplicable?.(inputs) !== undefined) return `${score.name} would not apply`;
+    if (score.outcomeMet?.(inputs)) return `${score.name} outcome met`;
+    return `${score.name} ${boundsText(score, boundsAfter(verdict, id, inputs), mayReassure)}`;
   });
 }
 
 function questionLine(assessment: Assessment, id: InputId): string {
   const { question = '', answers = ['no', 'yes'] } = INPUTS[id];
   const { doubt } = assessment.situation.readings[id];
-  const outcomes = answers.flatMap((word, index) => {
-    const effects = consequences(assessment, id, index === 1);
-    return effects.length > 0 ? [`${capitalised(word)}: ${effects.join('; ')}.`] : [];
+  const outcomes = answers.map((word, index) => {
+    const effects = consequences(assessment, id, index === 1).join('; ');
+    return effects && ` ${capitalised(word)}: ${effects}.`;
   });
-  return [question, ...(doubt ? [`(${capitalised(doubt)}.)`] : []), ...outcomes].join(' ');
+  return `${question}${doubt ? ` (${capitalised(doubt)}.)` : ''}${outcomes.join('')}`;
 }
 
 /** What to do about a number that could change a band. */

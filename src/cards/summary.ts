@@ -1,5 +1,5 @@
 // The one line that a clinician is sure to read.
-import { INPUTS, isLaboratory, isYes } from '../scores/inputs.js';
+import { type InputId, INPUTS, isLaboratory, isYes } from '../scores/inputs.js';
 import { type Assessment, isHighOnItsMerits, isPrognostic } from './assessment.js';
 import { capitalised, listOf, resultText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
@@ -18,10 +18,11 @@ export function disagreement({ verdicts }: Assessment): { high: Verdict[]; notHi
 }
 
 export function lackingText(lacking: readonly Verdict[]): string {
-  const missing = lacking.flatMap(({ result }) => (result.status === 'bounded' ? (result.missing ?? []) : []));
+  const lacks = (isOfKind: (id: InputId) => boolean): boolean =>
+    lacking.some(({ result }) => result.status === 'bounded' && result.missing?.some(isOfKind));
   const needs = [
-    missing.some((id) => INPUTS[id].kind === 'vital' && id !== 'gcs') && 'vital signs',
-    missing.some(isLaboratory) && 'laboratory results',
+    lacks((id) => INPUTS[id].kind === 'vital' && id !== 'gcs') && 'vital signs',
+    lacks(isLaboratory) && 'laboratory results',
   ];
   const what = listOf(needs.filter((need) => need !== false)) || 'more information';
   return `${namesOf(lacking)} ${lacking.length > 1 ? 'need' : 'needs'} ${what}`;

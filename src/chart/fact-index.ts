@@ -29,10 +29,10 @@ export class FactIndex {
   private readonly byCondition = new Map<Concept, ConditionFact[]>();
   private readonly byProcedure = new Map<Concept, ProcedureFact[]>();
   private readonly byEncounterId = new Map<string, EncounterFact>();
-  private readonly unread: ReadonlySet<Topic>;
+  private readonly unread = new Set<Topic>();
 
   constructor(readonly chart: Chart) {
-    this.unread = new Set(chart.gaps?.flatMap((gap) => gap.topics));
+    for (const { topics } of chart.gaps ?? NONE) for (const topic of topics) this.unread.add(topic);
     for (const fact of chart.facts) {
       switch (fact.kind) {
         case 'measurement':

@@ -37,8 +37,14 @@ export function readChart(chart: Chart, clock: Clock, rules: ChartRules): ChartO
   const view = new View(index, episode, clock, rules.calendar);
   const orderedSince = view.window(LABORATORY_HOURS).start;
   const pending = index.pending.filter(({ ordered }) => !ordered || ordered.end >= orderedSince);
+  const { status, diagnosis, presentation, setting, at, age } = episode;
   return {
-    ...episode,
+    status,
+    diagnosis,
+    presentation,
+    setting,
+    at,
+    age,
     readings: withAssumptions(readInputs(view), rules, (id) => index.isUnread(id)),
     pending: new Set(pending.map(({ quantity }) => quantity)),
     gaps: chart.gaps ?? [],
@@ -65,7 +71,7 @@ export function withAssumptions(readings: Readings, rules: ChartRules, isUnread?
 }
 
 function readDemographics({ index, episode }: View): Pick<Readings, 'age' | 'sex'> {
-  const evidence = [{ ...UNDATED, source: index.patient?.source }];
+  const evidence = [{ start: UNDATED.start, end: UNDATED.end, source: index.patient?.source }];
   const { age } = episode;
   const { low, high } = INPUTS.age.plausible;
   const male = index.patient?.male;

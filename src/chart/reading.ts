@@ -1,4 +1,4 @@
-import { type InputId, type Inputs, type Value } from '../scores/inputs.js';
+import { INPUT_IDS, type InputId, type Inputs, type Value } from '../scores/inputs.js';
 import { NO, YES } from '../scores/range.js';
 import type { Evidence, Measurement, Problem } from './facts.js';
 
@@ -48,11 +48,11 @@ export const inDoubt = (doubt: string, evidence: readonly Evidence[]): Reading =
 
 export const isMeasurement = (evidence: Evidence | Measurement): evidence is Measurement => 'written' in evidence;
 
+// Filling in a copy of this keeps every Inputs object one shape, which makes the scores' look-ups several times quicker.
+const NO_INPUTS: Inputs = { ...Object.fromEntries(INPUT_IDS.map((id) => [id, undefined])) };
+
 export function inputsOf(readings: Readings): Inputs {
-  const inputs: Inputs = {};
-  for (const id of Object.keys(readings) as InputId[]) {
-    const { value } = readings[id];
-    if (value) inputs[id] = value;
-  }
+  const inputs = { ...NO_INPUTS };
+  for (const id of INPUT_IDS) inputs[id] = readings[id].value;
   return inputs;
 }

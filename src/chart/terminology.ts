@@ -32,6 +32,8 @@ export function withoutVetoed(meanings: readonly Meaning[], context: readonly Me
 /** Codes to concepts. System and code always match together, and display text never does. */
 export class Terminology {
   private readonly systems = new Map<string, CodeSystem>();
+  private lastUri: string | undefined;
+  private lastSystem: CodeSystem | undefined;
   private readonly searchable = new Map<Meaning, Code[]>();
 
   constructor({ codeTables, site }: Pick<Mappings, 'codeTables' | 'site'>) {
@@ -64,7 +66,9 @@ export class Terminology {
   }
 
   lookUp(system: string, code: string): readonly Meaning[] {
-    const table = this.systems.get(system) ?? this.systems.get(system.trim());
+    // Comparing with the last URI is quicker than hashing this one, and it is nearly always the same.
+    if (system !== this.lastUri) this.lastSystem = this.systems.get((this.lastUri = system).trim());
+    const table = this.lastSystem;
     if (!table) return NONE;
     if (!table.byPrefix) return table.codes.get(code) ?? table.codes.get(code.trim()) ?? NONE;
     const bare = withoutDots(code.trim());

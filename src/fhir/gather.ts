@@ -3,11 +3,12 @@ import { HOUR } from '../chart/calendar.js';
 import { type Chart, ChartBuilder, type Gap } from '../chart/chart.js';
 import { type Clock, findEpisode } from '../chart/episode.js';
 import { FactIndex } from '../chart/fact-index.js';
+import type { Fact } from '../chart/facts.js';
 import { fieldsOf, type Json } from '../chart/json.js';
 import { mayBearOnEligibility } from '../chart/resources/index.js';
 import type { ChartRules } from '../chart/rules.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';
-import { Progress, type Reach } from './progress.js';
+import { failedGap, Progress, type Reach } from './progress.js';
 import { type Query, searchPath } from './queries.js';
 import { looseKey, topicsAnswered } from './stand-ins.js';
 
@@ -40,7 +41,8 @@ const DEFAULT_MAX_PAGES = 20;
 class Gathering {
   private readonly builder: ChartBuilder;
   private readonly progress = new Map<Query, Progress>();
-  private readonly abandoned: Progress[] = [];
+  /** All of them, with those under stray keys and those that a later search replaced. */
+  private readonly searches: Progress[] = [];
   private readonly supplied = new Map<Query, Page>();
   private readonly strays: Page[] = [];
 
@@ -62,7 +64,7 @@ class Gathering {
   /** Most charts have no COVID-19, so nothing else is read or fetched until that is settled. */
   async run(): Promise<Gathered> {
     const { queries, server, clock } = this.request;
-    for (const page of this.strays) this.abandoned.push(this.ingest(page, this.start(undefined)));
+    for (const page of this.strays) this.ingest(page, this.start(undefined));
     const [first, rest] = [queries.filter((q) => q.settlesEligibility), queries.filter((q) => !q.settlesEligibility)];
     this.ingestSupplied(first);
     if (server) await this.fetchIncomplete(first, server);
@@ -99,10 +101,8 @@ class Gathering {
 
   private start(query: Query | undefined): Progress {
     const progress = new Progress(query, this.reach(query), this.rules.calendar);
-    if (!query) return progress;
-    const earlier = this.progress.get(query);
-    if (earlier) this.abandoned.push(earlier);
-    this.progress.set(query, progress);
+    this.searches.push(progress);
+    if (query) this.progress.set(query, progress);
     return progress;
   }
 
@@ -188,12 +188,17 @@ class Gathering {
     for (const query of this.request.queries) {
       const progress = this.progress.get(query);
       if (query.key === 'patient' ? hasPatient : progress?.isComplete) continue;
-      const gap = (progress ?? new Progress(query, this.reach(query), this.rules.calendar)).gap(query);
-      const readElsewhere = this.supplied.has(query) ? [] : strays.flatMap((page) => topicsAnswered(page, query));
-      const topics = gap.topics.filter((topic) => !readElsewhere.includes(topic));
-      if (topics.length > 0) gaps.push({ ...gap, topics });
+      const gap = progress?.gap(query) ?? failedGap(query);
+      if (strays.length === 0 || this.supplied.has(query)) {
+        gaps.push(gap);
+      } else {
+        const readElsewhere = strays.flatMap((page) => topicsAnswered(page, query));
+        const topics = gap.topics.filter((topic) => !readElsewhere.includes(topic));
+        if (topics.length > 0) gaps.push({ ...gap, topics });
+      }
     }
-    const untrusted = new Set([...this.progress.values(), ...this.abandoned].flatMap((progress) => progress.untrusted));
+    const untrusted = new Set<Fact>();
+    for (const progress of this.searches) for (const fact of progress.untrusted) untrusted.add(fact);
     return {
       facts: untrusted.size > 0 ? builder.facts.filter((fact) => !untrusted.has(fact)) : builder.facts,
       gaps,

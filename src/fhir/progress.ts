@@ -32,6 +32,13 @@ function sortedTime(resource: Json, calendar: Calendar): Span | undefined {
   return resource.resourceType === 'Observation' ? clinicalTime(resource, calendar) : undefined;
 }
 
+export const failedGap = ({ key, source, topics }: Query): Gap => ({
+  key,
+  label: source.label,
+  reason: 'failed',
+  topics,
+});
+
 /** How far the pages of one search have got, and whether the rest can still matter. */
 export class Progress {
   pages = 0;
@@ -42,7 +49,7 @@ export class Progress {
   /** Epic lists one flowsheet row after another, each newest first, so a page of one row only looks sorted. */
   private interleaves = false;
   private lastCode: unknown;
-  private readonly codes = new Set<unknown>();
+  private codes: Set<unknown> | undefined;
   private newest: Span | undefined;
   private oldest: Span | undefined;
   private readonly facts: Fact[] = [];
@@ -62,6 +69,7 @@ export class Progress {
     this.pages++;
     if (!this.hasMore) return;
     for (const fact of facts()) this.facts.push(fact);
+    this.codes ??= new Set();
     for (const entry of page.entries) {
       const resource = resourceOf(entry);
       const time = sortedTime(resource, this.calendar);
@@ -100,14 +108,8 @@ export class Progress {
   }
 
   gap(query: Query): Gap {
-    const { key, source, topics } = query;
-    const isCutShort = this.hasMore && !this.failed;
-    return {
-      key,
-      label: source.label,
-      reason: isCutShort ? 'cut-short' : 'failed',
-      topics: isCutShort ? this.openTopics() : topics,
-    };
+    const gap = failedGap(query);
+    return this.hasMore && !this.failed ? { ...gap, reason: 'cut-short', topics: this.openTopics() } : gap;
   }
 
   /** Entries of one time show nothing about the order of the pages. */

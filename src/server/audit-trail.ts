@@ -19,8 +19,14 @@ export function versionsOf({ description: { mappings, chart, services, models } 
   };
 }
 
-const timeOf = (time: number | undefined): string | undefined =>
-  time === undefined || !Number.isFinite(time) ? undefined : new Date(time).toISOString();
+// Most inputs share a few times, and writing one out takes a microsecond.
+let lastTime: { time: number; text: string } | undefined;
+
+function timeOf(time: number | undefined): string | undefined {
+  if (time === undefined || !Number.isFinite(time)) return undefined;
+  if (lastTime?.time !== time) lastTime = { time, text: new Date(time).toISOString() };
+  return lastTime.text;
+}
 
 function sourceOf(evidence: Evidence | Measurement | Unusable) {
   return {

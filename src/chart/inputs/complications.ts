@@ -57,7 +57,8 @@ export function readAcuteDialysis(view: View): Reading {
   return view.index.isUnread('acute-dialysis') ? NOT_KNOWN : view.verdict('acute-dialysis', started);
 }
 
-type Ventilation = 'invasive-ventilation' | 'non-invasive-ventilation' | 'cpap';
+const VENTILATION = ['invasive-ventilation', 'non-invasive-ventilation', 'cpap'] as const;
+type Ventilation = (typeof VENTILATION)[number];
 
 /** Support that the patient already had at home: the result of a plan, and no sign of this illness. */
 function isPlanned(view: View, kind: Ventilation): boolean {
@@ -73,7 +74,7 @@ function isPlanned(view: View, kind: Ventilation): boolean {
 /** Unplanned ventilation at any time from the day before diagnosis: the test may follow the intubation. */
 export function ventilationEvidence(view: View): Evidence[] {
   const since = view.dayOfDiagnosis - DAY;
-  const given = (['invasive-ventilation', 'non-invasive-ventilation', 'cpap'] as const).flatMap((kind) => {
+  const given: Evidence[][] = VENTILATION.map((kind) => {
     const entries = [
       ...view.procedures(kind).filter(({ last }) => last.end >= since),
       ...view.conditions(kind).filter(({ age }) => age !== 'old'),
@@ -83,7 +84,8 @@ export function ventilationEvidence(view: View): Evidence[] {
     ];
     return entries.length === 0 || isPlanned(view, kind) ? [] : entries;
   });
-  return [...given, ...view.conditions('ventilator-dependence').filter(({ age }) => age === 'new')];
+  const dependence: Evidence[] = view.conditions('ventilator-dependence').filter(({ age }) => age === 'new');
+  return dependence.concat(...given);
 }
 
 export const readVentilation = (view: View): Reading => view.verdict('ventilation', ventilationEvidence(view));

@@ -45,7 +45,7 @@ export function readComorbidities(view: View): Reading {
   );
   if (groups.length === 0) return view.verdict('comorbidities', []);
   const high = view.index.isUnread('comorbidities') ? INPUTS.comorbidities.plausible.high : groups.length;
-  return { basis: 'recorded', value: { low: groups.length, high }, evidence: groups.flat() };
+  return { basis: 'recorded', value: { low: groups.length, high }, evidence: ([] as Entry[]).concat(...groups) };
 }
 
 export function dependencyFromBarthel({ low, high }: Range): Range {

@@ -97,7 +97,7 @@ const GCS_PARTS = ['gcs-eye', 'gcs-verbal', 'gcs-motor'] as const;
 /** Totals, and the sum of the parts at times that have no total. Some of the parts can still prove it under 15. */
 export function readGcs(view: View): Reading {
   const totals = view.index.measurements('gcs');
-  const parts = GCS_PARTS.flatMap((part) => view.index.measurements(part));
+  const parts = ([] as Measurement[]).concat(...GCS_PARTS.map((part) => view.index.measurements(part)));
   if (parts.length === 0) return readNumber(view, 'gcs');
   const totalled = groupByTime(totals);
   const sums = [...groupByTime(parts)].flatMap(([time, group]) => {

@@ -25,7 +25,7 @@ function statusCodes(status: unknown): string[] | undefined {
   const { coding, text } = isJson(status) ? status : { coding: undefined, text: status };
   if (!isAbsent(coding) && !isList(coding)) return undefined;
   const codes = coding?.length ? coding.map((entry) => fieldsOf(entry).code) : [text];
-  return codes.flatMap((code) => textOf(code)?.trim().toLowerCase().replaceAll(' ', '-') ?? []);
+  return codes.filter((code) => typeof code === 'string').map((code) => code.trim().toLowerCase().replace(/ /g, '-'));
 }
 
 function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'start' | 'end'): Span | undefined {
@@ -56,6 +56,7 @@ export function readCondition(condition: Json, facts: Fact[], { terminology, cal
   const abatedSomehow = !isAbsent(condition.abatementString ?? condition.abatementAge ?? condition.abatementRange);
   const encounter = referenceIn(condition.encounter);
   const shared = {
+    kind: 'condition' as const,
     source: sourceOf(condition, 'Condition'),
     certainty,
     onset: timeOf(calendar, condition.onsetDateTime, condition.onsetPeriod, 'start'),
@@ -64,6 +65,6 @@ export function readCondition(condition: Json, facts: Fact[], { terminology, cal
     abated: isBack ? undefined : timeOf(calendar, condition.abatementDateTime, condition.abatementPeriod, 'end'),
     resolved: !isBack && (abatedSomehow || clinical.some((code) => OVER.includes(code))),
   };
-  for (const concept of meanings) if (isConcept(concept)) facts.push({ kind: 'condition', concept, ...shared });
+  for (const concept of meanings) if (isConcept(concept)) facts.push({ ...shared, concept });
   return true;
 }

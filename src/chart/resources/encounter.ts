@@ -1,3 +1,4 @@
+import type { Meaning } from '../concepts.js';
 import type { Fact, Setting } from '../facts.js';
 import { fieldsOf, isAbsent, type Json, listOf } from '../json.js';
 import { idsOf, sourceOf } from '../references.js';
@@ -10,7 +11,8 @@ export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules,
   const { terminology, calendar } = rules;
   if (NEVER_HAPPENED.includes(encounter.status)) return true;
   const codes = [{ coding: [encounter.class] }, encounter.serviceType, ...listOf(encounter.type)];
-  const meanings = codes.flatMap((code) => terminology.resolve(code) ?? []);
+  const meanings: Meaning[] = [];
+  for (const code of codes) meanings.push(...(terminology.resolve(code) ?? []));
   const intensive = meanings.includes('intensive-care');
   let setting: Setting = 'other';
   if (intensive || meanings.includes('inpatient-care')) setting = 'inpatient';

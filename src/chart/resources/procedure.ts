@@ -14,11 +14,12 @@ export function readProcedure(procedure: Json, facts: Fact[], { terminology, cal
   const period = fieldsOf(procedure.performedPeriod);
   const ended = calendar.parse(period.end);
   const shared = {
+    kind: 'procedure' as const,
     source: sourceOf(procedure, 'Procedure'),
     began: calendar.parse(procedure.performedDateTime ?? period.start) ?? ended,
     ended,
     running: status === 'in-progress' && !ended,
   };
-  for (const concept of meanings) if (isConcept(concept)) facts.push({ kind: 'procedure', concept, ...shared });
+  for (const concept of meanings) if (isConcept(concept)) facts.push({ ...shared, concept });
   return true;
 }
