@@ -1,4 +1,5 @@
 // What the card rests on: the inputs, what could not be used, and what was assumed.
+import type { Span } from '../chart/calendar.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
 import { type InputId, INPUTS } from '../scores/inputs.js';
 import type { Assessment } from './assessment.js';
@@ -6,7 +7,8 @@ import { ageText, listOf, measurementLabel, measurementText, readingText } from 
 
 const isKnown = ({ basis }: Reading): boolean => basis === 'recorded' || basis === 'derived' || basis === 'entered';
 
-function provenance(id: InputId, { basis, evidence: [first] }: Reading, now: number | undefined): string | undefined {
+function provenance(id: InputId, { basis, evidence }: Reading, now: number | undefined): string | undefined {
+  const first = evidence[0];
   if (basis === 'entered') return 'entered by hand';
   const { kind } = INPUTS[id];
   const isTimed = kind === 'vital' || kind === 'laboratory' || kind === 'bedside';
@@ -30,13 +32,12 @@ export function inputsText({ panel, situation: { readings, at } }: Assessment): 
 
 export function unusedText({ panel, situation: { readings, at } }: Assessment): string {
   const items: string[] = [];
+  const when = (span: Span): string => (at === undefined || Number.isNaN(span.start) ? '' : `, ${ageText(span, at)}`);
   for (const id of panel.inputs) {
     const { unusable, stale, basis } = readings[id];
-    const when = (span: NonNullable<Reading['stale']>): string =>
-      at === undefined || Number.isNaN(span.start) ? '' : `, ${ageText(span, at)}`;
     if (unusable) {
       const isShowable = isMeasurement(unusable) && unusable.problem === 'implausible value';
-      const what = isMeasurement(unusable) ? measurementLabel(unusable) : `an entry on ${INPUTS[id].label}`;
+      const what = isMeasurement(unusable) ? measurementLabel(unusable) : `entry on ${INPUTS[id].label}`;
       const value = isShowable ? ` ${measurementText(unusable)}` : '';
       items.push(
         `${basis === 'recorded' ? 'a newer ' : ''}${what}${value} (unusable: ${unusable.problem ?? ''}${when(unusable)})`,
@@ -66,7 +67,7 @@ export function assumptionsText({ panel, verdicts, situation: { readings } }: As
   const byDefault = new Set<string>();
   for (const { score, stance } of verdicts) {
     for (const input of stance === 'not-applicable' ? [] : score.gradedInputs) {
-      const [first] = readings[input].evidence;
+      const first = readings[input].evidence[0];
       if (first && isMeasurement(first) && first.limits?.origin === 'default') byDefault.add(INPUTS[input].label);
     }
   }

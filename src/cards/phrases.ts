@@ -64,7 +64,7 @@ export function readingText(id: InputId, { value, evidence }: Reading): string {
     return value.low === 1 ? label : id === 'ever-smoked' ? 'never smoked' : `no ${label}`;
   }
   if (id === 'comorbidities') return `${rangeText(value)} ${value.high === 1 ? 'comorbidity' : label}`;
-  const [first] = evidence;
+  const first = evidence[0];
   if (first && isMeasurement(first) && first.low === value.low && first.high === value.high) {
     return `${measurementLabel(first)} ${measurementText(first)}${ASSAYS[first.concept] ?? ''}`;
   }

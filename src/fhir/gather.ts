@@ -52,7 +52,8 @@ class Gathering {
   ) {
     this.builder = new ChartBuilder(request.patientId, rules);
     const { queries, prefetch = {} } = request;
-    for (const [key, value] of Object.entries(prefetch)) {
+    for (const key of Object.keys(prefetch)) {
+      const value = prefetch[key];
       const query =
         queries.find((q) => q.key === key) ??
         queries.find((q) => looseKey(q.key) === looseKey(key) && !(q.key in prefetch));

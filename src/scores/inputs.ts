@@ -17,11 +17,11 @@ export interface InputDefinition {
 }
 
 function number(label: string, kind: InputKind, low: number, high: number, unit: string): InputDefinition {
-  return { label, kind, plausible: { low, high }, unit };
+  return { label, kind, plausible: { low, high }, unit, question: undefined, answers: undefined };
 }
 
 function yesNo(label: string, kind: InputKind, question: string, no = 'no', yes = 'yes'): InputDefinition {
-  return { label, kind, plausible: UNKNOWN, question, answers: [no, yes] };
+  return { label, kind, plausible: UNKNOWN, unit: undefined, question, answers: [no, yes] };
 }
 
 export const INPUTS = {

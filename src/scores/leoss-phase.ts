@@ -43,7 +43,7 @@ export function complicatedPhase(points: number): Term {
       transaminase('alt'),
       { input: 'cardiac-complication' },
     ],
-    points([onOxygen, longTermOxygen, oxygenIncreased, spo2, pao2, astTimesLimit, altTimesLimit, cardiac]) {
+    points(onOxygen, longTermOxygen, oxygenIncreased, spo2, pao2, astTimesLimit, altTimesLimit, cardiac) {
       const complicated =
         (onOxygen === 1 && (longTermOxygen === 0 || oxygenIncreased === 1)) ||
         !reaches(spo2, 90) ||

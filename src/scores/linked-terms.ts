@@ -1,5 +1,5 @@
 import { type InputId, type Inputs, rangeOf } from './inputs.js';
-import { isExact, type Range } from './range.js';
+import type { Range } from './range.js';
 import type { Axis, Term } from './terms.js';
 
 /** Terms that share inputs, such as two cell counts and their ratio. They are bounded together. */
@@ -63,8 +63,19 @@ function mergeAxes(input: InputId, axes: readonly Axis[]): Axis {
 
 const readAxis = (axis: Axis, inputs: Inputs): Range => axis.read?.(inputs) ?? rangeOf(inputs, axis.input);
 
+function exactValues(axes: readonly Axis[], inputs: Inputs): number[] | undefined {
+  const values: number[] = [];
+  for (const axis of axes) {
+    const { low, high } = readAxis(axis, inputs);
+    if (low !== high) return undefined;
+    values.push(low);
+  }
+  return values;
+}
+
 /** One value from every step that the range touches. */
-function probes(axis: Axis, { low, high }: Range, inputs: Inputs): number[] {
+function probes(axis: Axis, inputs: Inputs): number[] {
+  const { low, high } = readAxis(axis, inputs);
   if (low === high) return [low];
   const values = [low, high];
   for (const cut of cutsOf(axis, inputs)) if (cut > low && cut < high && !values.includes(cut)) values.push(cut);
@@ -75,7 +86,9 @@ function outcomeAt({ members }: LinkedTerms, values: readonly number[]): Outcome
   let sum = 0;
   let peak = 0;
   for (const { term, positions } of members) {
-    const points = term.points(members.length === 1 ? values : positions.map((position) => values[position] ?? NaN));
+    const points = term.points(
+      ...(members.length === 1 ? values : positions.map((position) => values[position] ?? NaN)),
+    );
     sum += points;
     if (points > peak) peak = points;
   }
@@ -121,16 +134,13 @@ const NO_SWINGS: Possibilities['swings'] = [];
 /** Tries the group at every combination of probes, so that both of its ends can really be reached. */
 export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
   const { axes, continuous } = group;
-  const ranges = axes.map((axis) => readAxis(axis, inputs));
-  if (ranges.every(isExact)) {
-    const only = outcomeAt(
-      group,
-      ranges.map(({ low }) => low),
-    );
+  const exact = exactValues(axes, inputs);
+  if (exact) {
+    const only = outcomeAt(group, exact);
     return { least: only, most: only, outcomes: [only], swings: NO_SWINGS, continuous };
   }
 
-  const grid = axes.map((axis, index) => probes(axis, ranges[index] as Range, inputs));
+  const grid = axes.map((axis) => probes(axis, inputs));
   const { cells, outcomes } = tabulate(group, grid);
   const swings: (Swing & { input: InputId })[] = [];
   let stride = 1;

@@ -18,7 +18,7 @@ export interface Axis {
 export interface Term {
   readonly label: string;
   readonly axes: readonly Axis[];
-  readonly points: (values: readonly number[]) => number;
+  readonly points: (...values: number[]) => number;
   /** The rule in words, for the manual and the app. */
   readonly rule: string;
   /** What we chose where the paper is silent. */
@@ -30,7 +30,7 @@ export interface Term {
 type Numbers<Axes> = { readonly [Index in keyof Axes]: number };
 
 export function term<const Axes extends readonly Axis[]>(
-  definition: Omit<Term, 'axes' | 'points'> & { axes: Axes; points: (values: Numbers<Axes>) => number },
+  definition: Omit<Term, 'axes' | 'points'> & { axes: Axes; points: (...values: Numbers<Axes>) => number },
 ): Term {
   return definition as unknown as Term;
 }
@@ -82,7 +82,7 @@ export function steps(source: InputId | Axis, scale: Ladder | readonly Step[], o
   return term({
     label: INPUTS[axis.input].label,
     axes: [{ ...axis, cuts }],
-    points: ([value]) => points(value),
+    points,
     rule: unit ? `${rule} (${unit})` : rule,
     ours,
   });
@@ -91,7 +91,7 @@ export function steps(source: InputId | Axis, scale: Ladder | readonly Step[], o
 export function ifYes(input: InputId, points: number, ours?: string): Term {
   const { label, answers } = INPUTS[input];
   const rule = `${answers?.[1] ?? 'yes'}: ${points}`;
-  return term({ label, axes: [{ input }], points: ([answer]) => answer * points, rule, ours });
+  return term({ label, axes: [{ input }], points: (answer) => answer * points, rule, ours });
 }
 
 export const timesUpperLimit = (input: LimitedInput): Axis => ({

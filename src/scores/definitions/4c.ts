@@ -17,8 +17,7 @@ export default function fourC(): ScoreDefinition {
       term({
         label: 'SpO2 on air',
         axes: [{ input: 'spo2', cuts: [92] }, { input: 'on-oxygen' }, askedOnOxygen('desaturated-on-air')],
-        points: ([spo2, onOxygen, desaturated]) =>
-          !reaches(spo2, 92) || (onOxygen === 1 && desaturated === 1) ? 2 : 0,
+        points: (spo2, onOxygen, desaturated) => (!reaches(spo2, 92) || (onOxygen === 1 && desaturated === 1) ? 2 : 0),
         rule: '< 92: 2; ≥ 92: 0 (%)',
         ours: 'A saturation of 92% or more leaves this unknown unless the patient is on air.',
       }),

@@ -28,7 +28,7 @@ export default function capsD(): ScoreDefinition {
       term({
         label: 'urea',
         axes: [{ input: 'urea', read: ureaGrade, usesLimits: true, cuts: [1, 2] }],
-        points: ([grade]) => 3 * grade,
+        points: (grade) => 3 * grade,
         rule: 'under the normal range: 0; within it: 3; up to 2 × the upper limit: 6; beyond: 9',
       }),
       steps(timesUpperLimit('d-dimer'), each(above, [1, 2, 5, 10, 20])),

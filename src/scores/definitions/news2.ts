@@ -23,7 +23,7 @@ export default function news2(): ScoreDefinition {
           { input: 'hypercapnic-failure' },
           { input: 'spo2-target-88-92' },
         ],
-        points([spo2, onOxygen, hypercapnic, targetPrescribed]) {
+        points(spo2, onOxygen, hypercapnic, targetPrescribed) {
           if (hypercapnic === 0 || targetPrescribed === 0) return scale1.points(spo2);
           return (onOxygen === 1 ? scale2OnOxygen : scale2OnAir).points(spo2);
         },

@@ -30,11 +30,11 @@ function termOf(characteristic: Characteristic, saturationIsOnAir: boolean): Ter
   const measured = answers ? `no: ${points(0)}; yes: ${points(1)}` : `${scale.rule} (${unit ?? ''})`;
   const rule = `${measured}; not measured: ${notMeasured.points}`;
   if (input !== 'spo2' || !saturationIsOnAir)
-    return term({ label, axes: [axis], points: ([value]) => points(value), rule });
+    return term({ label, axes: [axis], points: (value) => points(value), rule });
   return term({
     label,
     axes: [axis, { input: 'on-oxygen' }],
-    points: ([value, onOxygen]) => points(onOxygen === 1 ? plausible.low : value),
+    points: (value, onOxygen) => points(onOxygen === 1 ? plausible.low : value),
     rule,
     ours: 'The table is for SpO2 on air, so a patient on oxygen takes the points of its lowest saturations.',
   });

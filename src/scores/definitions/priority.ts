@@ -18,7 +18,7 @@ export default function priority(): ScoreDefinition {
       term({
         label: 'age',
         axes: [{ input: 'age' }],
-        points: ([age]) => 2.663 * (age / 100) ** 2,
+        points: (age) => 2.663 * (age / 100) ** 2,
         rule: '2.663 × (age / 100)²',
         continuous: true,
       }),
@@ -33,7 +33,7 @@ export default function priority(): ScoreDefinition {
       term({
         label: 'systolic pressure',
         axes: [{ input: 'systolic' }],
-        points: ([systolic]) => 0.844 / (systolic / 100) ** 2,
+        points: (systolic) => 0.844 / (systolic / 100) ** 2,
         rule: '0.844 / (systolic / 100)²',
         continuous: true,
       }),
@@ -41,7 +41,7 @@ export default function priority(): ScoreDefinition {
       term({
         label: 'SpO2 or oxygen',
         axes: [{ input: 'spo2', cuts: [justAbove(93)] }, { input: 'on-oxygen' }],
-        points: ([spo2, onOxygen]) => (!exceeds(spo2, 93) || onOxygen === 1 ? 1.2 : 0),
+        points: (spo2, onOxygen) => (!exceeds(spo2, 93) || onOxygen === 1 ? 1.2 : 0),
         rule: 'SpO2 ≤ 93%, or on oxygen: 1.2',
       }),
       ifYes('confusion', 0.681),

@@ -58,7 +58,7 @@ export default function rcos({ relativeLimits = [] }: ScoreSettings): ScoreDefin
           { input: 'neutrophils', cuts: ratioCuts('lymphocytes', (count, ratio) => count * ratio) },
           { input: 'lymphocytes', cuts: ratioCuts('neutrophils', (count, ratio) => justAbove(count / ratio)) },
         ],
-        points: ([neutrophils, lymphocytes]) => ratioScale.points(neutrophils === 0 ? 0 : neutrophils / lymphocytes),
+        points: (neutrophils, lymphocytes) => ratioScale.points(neutrophils === 0 ? 0 : neutrophils / lymphocytes),
         rule: ratioScale.rule,
       }),
     ],
