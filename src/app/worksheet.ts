@@ -1,8 +1,7 @@
 // A chart with the user's entries laid over it: the state that every part of the screen shows.
 import { useMemo, useState } from 'preact/hooks';
 import { type Assessment, assess, type Situation } from '../cards/assessment.js';
-import { VULNERABILITIES } from '../cards/reassurance.js';
-import { type Entered, NOTHING_KNOWN, withEntered } from '../chart/entered.js';
+import { type Entered, withEntered } from '../chart/entered.js';
 import type { ChartRules } from '../chart/rules.js';
 import { INPUT_IDS, type InputId } from '../scores/inputs.js';
 import type { Site } from '../site/site.js';
@@ -25,16 +24,8 @@ export interface Worksheet {
   readonly undo: (ids: readonly InputId[]) => void;
 }
 
-function assessWith(chart: Situation, entered: Entered, { main }: Site): Assessment {
-  const readings = withEntered(chart.readings, entered);
-  const assessment = assess({ ...chart, readings }, main);
-  const isUnasked = chart.readings === NOTHING_KNOWN && VULNERABILITIES.some((id) => !readings[id].value);
-  if (!isUnasked || assessment.objection !== undefined) return assessment;
-  // In the calculator, a history that nobody has taken forbids "low risk", as one that could not be read does.
-  const unasked = { key: 'history', label: 'history', reason: 'failed', topics: VULNERABILITIES } as const;
-  const cautious = assess({ ...chart, readings, gaps: [unasked] }, main);
-  return { ...cautious, situation: assessment.situation, objection: 'an incomplete history' };
-}
+const assessWith = (chart: Situation, entered: Entered, { main }: Site): Assessment =>
+  assess({ ...chart, readings: withEntered(chart.readings, entered) }, main);
 
 export function useWorksheet(chart: Situation, site: Site, custom: Custom = 'SI'): Worksheet {
   const [entries, setEntries] = useState<Entries>({});

@@ -1,6 +1,6 @@
 import { isYes } from '../scores/inputs.js';
 import { type Assessment, isPrognostic } from './assessment.js';
-import { capitalised, listOf } from './phrases.js';
+import { capitalised, listText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
 import { quotesPercentage } from './score-lines.js';
 import { disagreement, namesOf } from './summary.js';
@@ -13,7 +13,7 @@ export function cautionsOf(assessment: Assessment): string[] {
   const split = disagreement(assessment);
   return [
     split && `The scores disagree: high on ${namesOf(split.high)}, but not on ${namesOf(split.notHigh)}.`,
-    vulnerabilities.length > 0 && `${capitalised(listOf(vulnerabilities))}: ${wording.underestimate}`,
+    vulnerabilities.length > 0 && `${capitalised(listText(vulnerabilities))}: ${wording.underestimate}`,
     isLate && `Day ${situation.dayOfIllness ?? 1} of illness since diagnosis: ${wording.lateStage}`,
     isYes(inputs, 'chronic-dialysis') && panel.inputs.includes('urea') && wording.dialysis,
     isYes(inputs, 'long-term-oxygen') && wording.longTermOxygen,

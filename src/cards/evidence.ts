@@ -3,7 +3,7 @@ import type { Span } from '../chart/calendar.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
 import { type InputId, INPUTS } from '../scores/inputs.js';
 import type { Assessment } from './assessment.js';
-import { ageText, listOf, measurementLabel, measurementText, readingText } from './phrases.js';
+import { ageText, listText, measurementLabel, measurementText, readingText } from './phrases.js';
 
 const isKnown = ({ basis }: Reading): boolean => basis === 'recorded' || basis === 'derived' || basis === 'entered';
 
@@ -73,13 +73,13 @@ export function assumptionsText({ panel, verdicts, situation: { readings } }: As
   }
   return [
     absent.length > 0 &&
-      `no ${listOf(
+      `no ${listText(
         absent.map((id) => INPUTS[id].label),
         'or',
       )}, as none is coded in the record`,
     bySite.length > 0 &&
-      `${listOf(bySite.map((id) => readingText(id, readings[id])))}, by this site’s rule for what is not charted`,
-    byDefault.size > 0 && `default reference limits for ${listOf([...byDefault])}`,
+      `${listText(bySite.map((id) => readingText(id, readings[id])))}, by this site’s rule for what is not charted`,
+    byDefault.size > 0 && `default reference limits for ${listText([...byDefault])}`,
     readings.age.basis === 'unknown' && 'an adult, as the date of birth is not known',
   ]
     .filter(Boolean)

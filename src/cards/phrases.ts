@@ -7,7 +7,7 @@ import { type InputId, INPUTS } from '../scores/inputs.js';
 import type { Range } from '../scores/range.js';
 import type { Band, Score } from '../scores/score.js';
 
-export function listOf(items: readonly string[], conjunction = 'and'): string {
+export function listText(items: readonly string[], conjunction = 'and'): string {
   return items.length < 2 ? (items[0] ?? '') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
 }
 

@@ -4,7 +4,7 @@ import { boundsAfter } from '../scores/evaluate.js';
 import { type InputId, INPUTS, isLaboratory } from '../scores/inputs.js';
 import { NO, YES } from '../scores/range.js';
 import type { Assessment } from './assessment.js';
-import { capitalised, listOf } from './phrases.js';
+import { capitalised, listText } from './phrases.js';
 import { boundsText } from './verdict.js';
 
 /** Each score that the input could move, as it would stand after this answer. */
@@ -58,9 +58,9 @@ export function questionLines(assessment: Assessment): string[] {
     }
   }
   for (const [action, labels] of numbers) {
-    if (action) lines.push(`${action} ${listOf(labels)}.`);
+    if (action) lines.push(`${action} ${listText(labels)}.`);
     // A short list of tests is information. A long one, where testing is not advised, would read as advice.
-    else if (labels.length <= 3 && !assessment.isLate) lines.push(`Not measured: ${listOf(labels)}.`);
+    else if (labels.length <= 3 && !assessment.isLate) lines.push(`Not measured: ${listText(labels)}.`);
   }
   return lines;
 }

@@ -18,7 +18,7 @@ export const vulnerabilitiesOf = (inputs: Inputs): string[] =>
 
 /** The first thing that speaks against reassurance, worded to follow "COVID-19 with". */
 export function objectionToLowRisk(
-  { readings, gaps = [], unreadDiagnoses, skipped }: Situation,
+  { readings, unreadDiagnoses, skipped }: Situation,
   inputs: Inputs,
   signs: Signs,
   thresholds: Thresholds,
@@ -38,7 +38,6 @@ export function objectionToLowRisk(
   const disputed = (['on-oxygen', 'confusion'] as const).find((id) => readings[id].doubt !== undefined);
   if (disputed) return `unclear entries on ${INPUTS[disputed].label}`;
   if (skipped?.malformed) return 'entries that could not be read';
-  const isHistoryUnread =
-    !!unreadDiagnoses?.unmapped || gaps.some(({ topics }) => topics.includes('immunosuppression'));
-  return isHistoryUnread ? 'a history that could not be read' : undefined;
+  const isHistoryOpen = !!unreadDiagnoses?.unmapped || VULNERABILITIES.some((id) => inputs[id] === undefined);
+  return isHistoryOpen ? 'an incomplete history' : undefined;
 }

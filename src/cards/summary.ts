@@ -1,13 +1,13 @@
 // The one line that a clinician is sure to read.
 import { type InputId, INPUTS, isLaboratory, isYes } from '../scores/inputs.js';
 import { type Assessment, isHighOnItsMerits, isPrognostic } from './assessment.js';
-import { capitalised, listOf, resultText } from './phrases.js';
+import { capitalised, listText, resultText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
 import { type Stance, type Verdict } from './verdict.js';
 
 const LONGEST = 139;
 
-export const namesOf = (verdicts: readonly Verdict[]): string => listOf(verdicts.map(({ score }) => score.name));
+export const namesOf = (verdicts: readonly Verdict[]): string => listText(verdicts.map(({ score }) => score.name));
 
 /** Published scores that are certainly at opposite ends. */
 export function disagreement({ verdicts }: Assessment): { high: Verdict[]; notHigh: Verdict[] } | undefined {
@@ -24,7 +24,7 @@ export function lackingText(lacking: readonly Verdict[]): string {
     lacks((id) => INPUTS[id].kind === 'vital' && id !== 'gcs') && 'vital signs',
     lacks(isLaboratory) && 'laboratory results',
   ];
-  const what = listOf(needs.filter((need) => need !== false)) || 'more information';
+  const what = listText(needs.filter((need) => need !== false)) || 'more information';
   return `${namesOf(lacking)} ${lacking.length > 1 ? 'need' : 'needs'} ${what}`;
 }
 
@@ -82,7 +82,7 @@ function asides(assessment: Assessment, main: string): string[] {
   const vulnerabilities = vulnerabilitiesOf(inputs);
   if (isLate) sentences.push('Scores not validated at this stage');
   if (vulnerabilities.length > 0 && !main.includes('underestimate'))
-    sentences.push(`May underestimate with ${listOf(vulnerabilities)}`);
+    sentences.push(`May underestimate with ${listText(vulnerabilities)}`);
   if (disagreement(assessment)) sentences.push('Scores disagree');
   const lacking = verdicts.filter((verdict) => verdict.stance === 'lacking' && isPrognostic(verdict));
   const isUnsettled = verdicts.some(

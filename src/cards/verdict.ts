@@ -42,10 +42,7 @@ export function stanceOf({ lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBa
   return lowBand.level === highBand.level ? lowBand.level : 'not-high';
 }
 
-export function bandWords(
-  stance: Stance,
-  { lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBand'>,
-): string | undefined {
+function bandWords(stance: Stance, { lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBand'>): string | undefined {
   if (!lowBand || !highBand || stance === 'withheld' || stance === 'lacking') return undefined;
   if (stance === 'outcome-met' && lowBand.level !== 'high') return undefined;
   if (stance === 'could-be-high')

@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import express, { type Request, Router } from 'express';
 import { granted } from '../app/smart/scopes.js';
-import type { Interaction } from './fhir-server.js';
+import type { Interaction } from './fhir/server.js';
 
 const TOKEN_SECONDS = 3600;
 

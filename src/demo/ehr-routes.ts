@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Router } from 'express';
 import type { Json } from '../chart/json.js';
-import { asset, sendPage } from '../server/app-routes-page.js';
+import { asset, sendPage } from '../server/pages.js';
 import { DEFAULT_CLIENT_ID } from '../server/app-routes.js';
 import type { Site } from '../site/site.js';
 import { authorizationServer } from './authorization-server.js';
 import type { Ward } from './ehr/requests.js';
-import type { FhirStore } from './fhir-server-store.js';
-import { fhirServer } from './fhir-server.js';
+import type { FhirStore } from './fhir/store.js';
+import { fhirServer } from './fhir/server.js';
 import { fulfil } from './laboratory.js';
 import { examplePatients } from './patients/index.js';
 

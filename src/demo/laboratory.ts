@@ -2,7 +2,7 @@
 import type { Observation, ServiceRequest } from 'fhir/r4.js';
 import type { InputId } from '../scores/inputs.js';
 import type { Site } from '../site/site.js';
-import { type FhirStore, patientIdOf } from './fhir-server-store.js';
+import { type FhirStore, patientIdOf } from './fhir/store.js';
 import { AWAITED_RESULTS } from './patients/index.js';
 import { type Result, SyntheticRecord, type Test } from './patients/record.js';
 

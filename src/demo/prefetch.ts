@@ -1,5 +1,5 @@
 import type { FhirResource } from 'fhir/r4.js';
-import { search } from './fhir-server-search.js';
+import { search } from './fhir/search.js';
 
 /** Fills a service's prefetch templates from resources in memory, as an EHR would: one page of each search. */
 export function fillPrefetch(

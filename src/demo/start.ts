@@ -3,7 +3,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { type RunningService, startService } from '../server/service.js';
 import type { Config } from '../site/config.js';
 import { ehrRoutes } from './ehr-routes.js';
-import { FhirStore } from './fhir-server-store.js';
+import { FhirStore } from './fhir/store.js';
 import { forSyntheticPatients } from './synthetic-config.js';
 
 const HOST = '127.0.0.1';

@@ -1,7 +1,7 @@
 import { type InputId, type Inputs, type Limits, rangeOf } from './inputs.js';
 import { exactly, type Range } from './range.js';
 
-export const UREA_NITROGEN_MG_DL_PER_MMOL_L = 2.8014;
+const UREA_NITROGEN_MG_DL_PER_MMOL_L = 2.8014;
 export const UREA_MG_DL_PER_MMOL_L = 6.006;
 
 const upTo = (low: number, high = low): Limits => ({ lower: 0, upper: { low, high } });

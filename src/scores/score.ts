@@ -76,7 +76,7 @@ export interface Score extends ScoreDefinition {
   readonly tests: readonly InputId[];
 }
 
-export function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
+function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
   const { terms, intercept = 0, link = (sum: number) => sum } = definition;
   const groups = linkTerms(terms);
   const axes = groups.flatMap((group) => group.axes);

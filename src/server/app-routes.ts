@@ -2,7 +2,7 @@ import { Router } from 'express';
 import type { PageSettings } from '../app/settings.js';
 import { allFhirServers, type Config } from '../site/config.js';
 import type { Site } from '../site/site.js';
-import { asset, sendPage } from './app-routes-page.js';
+import { asset, sendPage } from './pages.js';
 
 export const DEFAULT_CLIENT_ID = 'prognosis-cds';
 

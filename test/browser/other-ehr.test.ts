@@ -2,8 +2,8 @@
 import cors from 'cors';
 import { expect, onTestFinished, test } from 'vitest';
 import { authorizationServer } from '../../src/demo/authorization-server.js';
-import { FhirStore } from '../../src/demo/fhir-server-store.js';
-import { fhirServer } from '../../src/demo/fhir-server.js';
+import { FhirStore } from '../../src/demo/fhir/store.js';
+import { fhirServer } from '../../src/demo/fhir/server.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { startService } from '../../src/server/service.js';
 import type { Config } from '../../src/site/config.js';

@@ -3,8 +3,8 @@ import type { AddressInfo } from 'node:net';
 import { parse } from 'csv-parse/sync';
 import express from 'express';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { FhirStore } from '../../src/demo/fhir-server-store.js';
-import { fhirServer, type FhirServerOptions } from '../../src/demo/fhir-server.js';
+import { FhirStore } from '../../src/demo/fhir/store.js';
+import { fhirServer, type FhirServerOptions } from '../../src/demo/fhir/server.js';
 import { runCli, scratchFolder } from '../support/cli.js';
 import { ago, condition, patient, searchset, wellChart } from '../support/resources.js';
 import { useService } from '../support/service.js';
@@ -99,7 +99,7 @@ describe('output', () => {
     expect(stdout).toMatch(/CRP 125 mg\/L +2024-06-15T10:00Z +Observation\/r\d+/);
     const [line] = jsonLines((await score(['a.csv', '--explain', '--format', 'json', '--service', 'caps-d'])).stdout);
     expect(line).toMatchObject({
-      inputs: { crp: { low: 125, unit: 'mg/L', evidence: [{ written: { value: 12.5, unit: 'mg/dL' } }] } },
+      inputs: { crp: { value: 125, unit: 'mg/L', sources: [{ written: { value: 12.5, unit: 'mg/dL' } }] } },
       contributions: { 'caps-d': [5, 8, 6, 0, 0].map((low) => ({ low })) },
     });
   });

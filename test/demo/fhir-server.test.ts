@@ -3,8 +3,8 @@ import type { AddressInfo } from 'node:net';
 import express from 'express';
 import type { Bundle, Observation } from 'fhir/r4.js';
 import { afterAll, expect, test } from 'vitest';
-import { FhirStore } from '../../src/demo/fhir-server-store.js';
-import { fhirServer } from '../../src/demo/fhir-server.js';
+import { FhirStore } from '../../src/demo/fhir/store.js';
+import { fhirServer } from '../../src/demo/fhir/server.js';
 
 const observation = (id: string, patient: string, code: string, day: number): Observation => ({
   resourceType: 'Observation',

@@ -42,14 +42,14 @@ describe('the manual', () => {
 
   it('switches off a shipped code', async () => {
     const chart = [...wellChart(), observation('2708-6', 85, '%')];
-    expect((await shipped.open(chart)).scores.news2?.high).toBe(3);
-    expect((await extended.open(chart)).scores.news2?.high).toBe(0);
+    expect(((await shipped.open(chart)).scores.news2 as Scored).high).toBe(3);
+    expect(((await extended.open(chart)).scores.news2 as Scored).high).toBe(0);
   });
 
   it('sets a reference limit', async () => {
     // 500 U/L is over 700/414 of the default 250, and under that share of 480. Age gives the other point.
     const chart = wellChart({ ldh: 500 });
-    expect((await shipped.open(chart)).scores.rcos?.high).toBe(2);
-    expect((await extended.open(chart)).scores.rcos?.high).toBe(1);
+    expect(((await shipped.open(chart)).scores.rcos as Scored).high).toBe(2);
+    expect(((await extended.open(chart)).scores.rcos as Scored).high).toBe(1);
   });
 });

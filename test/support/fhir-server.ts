@@ -4,11 +4,11 @@ import type { AddressInfo } from 'node:net';
 import express, { type Request, type RequestHandler } from 'express';
 import type { FhirResource } from 'fhir/r4.js';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
-import { FhirStore } from '../../src/demo/fhir-server-store.js';
-import { fhirServer } from '../../src/demo/fhir-server.js';
+import { FhirStore } from '../../src/demo/fhir/store.js';
+import { fhirServer } from '../../src/demo/fhir/server.js';
 
 /** A FHIR server on loopback that logs its requests, and that a test can make misbehave. */
-export class MockFhirServer {
+class MockFhirServer {
   readonly store = new FhirStore();
   requests: Request[] = [];
   /** Runs first; it calls `next` to let the server answer. */

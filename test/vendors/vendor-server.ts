@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import express, { type Response } from 'express';
 import type { Bundle, FhirResource, OperationOutcome } from 'fhir/r4.js';
-import { search } from '../../src/demo/fhir-server-search.js';
+import { search } from '../../src/demo/fhir/search.js';
 import { reassigned } from './reassign.js';
 
 export const ACCESS_TOKEN = 'synthetic-access-token';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { listOf, rangeText } from '../../cards/phrases.js';
+import { listText, rangeText } from '../../cards/phrases.js';
 import { riskAssessmentOf } from '../../cards/risk-assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
 import { type InputId, INPUTS } from '../../scores/inputs.js';
@@ -74,7 +74,7 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
         {reread.problem && <ProblemNotice problem={reread.problem} />}
         {replaced.length > 0 && (
           <Notice tone="info">
-            Newer results in the chart have replaced your entry for {listOf(replaced.map((id) => INPUTS[id].label))}.
+            Newer results in the chart have replaced your entry for {listText(replaced.map((id) => INPUTS[id].label))}.
           </Notice>
         )}
         <AgeNotice at={at} clock={clock} />

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
-import { listOf } from '../../cards/phrases.js';
+import { listText } from '../../cards/phrases.js';
 import type { Json } from '../../chart/json.js';
 import { INPUTS } from '../../scores/inputs.js';
 import { noteOf } from '../note.js';
@@ -82,7 +82,7 @@ export function Actions({ sheet, at, patient, save }: Props) {
       <p class="printed">{fullTimeText(at)}</p>
       {outcome?.kind === 'failed' && <ProblemNotice problem={outcome.problem} />}
       {outcome?.kind === 'blocked' && (
-        <Notice tone="warning">First correct or undo the entry for {listOf(faulty)}.</Notice>
+        <Notice tone="warning">First correct or undo the entry for {listText(faulty)}.</Notice>
       )}
       {outcome?.kind === 'uncopied' && (
         <Notice tone="info">

@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import { capitalised, listOf } from '../../cards/phrases.js';
+import { capitalised, listText } from '../../cards/phrases.js';
 import { consequences } from '../../cards/questions.js';
 import { type InputId, INPUTS, isLaboratory } from '../../scores/inputs.js';
 import type { Worksheet } from '../worksheet.js';
@@ -17,7 +17,7 @@ function Question({ id, sheet }: { id: InputId; sheet: Worksheet }) {
   const hints = [
     readings[id].doubt,
     pending?.has(id) && 'ordered, and awaiting its result',
-    moved.length > 0 ? `decides ${listOf(moved)}` : 'no longer changes a band',
+    moved.length > 0 ? `decides ${listText(moved)}` : 'no longer changes a band',
   ];
   return (
     <div class="question" data-input={id}>

@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
 import { unreadText } from '../../cards/evidence.js';
-import { ageText, listOf } from '../../cards/phrases.js';
+import { ageText, listText } from '../../cards/phrases.js';
 import { instant, MINUTE } from '../../chart/calendar.js';
 import { Notice } from './notice.js';
 
@@ -10,7 +10,7 @@ export function RefusedNotice({ refused }: { refused: readonly string[] }) {
   if (refused.length === 0) return null;
   return (
     <Notice tone="warning">
-      The EHR did not grant full access to {listOf(refused)}. Your IT service desk can add that to the app’s
+      The EHR did not grant full access to {listText(refused)}. Your IT service desk can add that to the app’s
       registration.
     </Notice>
   );

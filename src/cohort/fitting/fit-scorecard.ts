@@ -23,7 +23,7 @@ export interface Fitted {
   readonly leftOut: readonly { readonly input: ScorecardInput; readonly reason: string }[];
 }
 
-export const LEAST_EVENTS_TO_FIT = 30;
+const LEAST_EVENTS_TO_FIT = 30;
 
 // Twenty points double the odds. Even odds are at 500, far from the 200 points of the paper's discharge rule.
 const FACTOR = 20 / Math.LN2;

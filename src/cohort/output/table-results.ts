@@ -1,6 +1,6 @@
 // For a person to read, so it says of a score only what the card would.
 import { assess, type Assessment, type Panel } from '../../cards/assessment.js';
-import { listOf, resultText } from '../../cards/phrases.js';
+import { listText, resultText } from '../../cards/phrases.js';
 import { vulnerabilitiesOf } from '../../cards/reassurance.js';
 import type { Stance, Verdict } from '../../cards/verdict.js';
 import { INPUTS } from '../../scores/inputs.js';
@@ -32,7 +32,7 @@ function noteOf({ situation, signs, open, isLate, inputs }: Assessment): string 
     situation.gaps?.length && 'not read in full',
     signs.findings.join(', '),
     isLate && `day ${situation.dayOfIllness ?? 1}: not validated`,
-    vulnerabilities.length > 0 && `may underestimate with ${listOf(vulnerabilities)}`,
+    vulnerabilities.length > 0 && `may underestimate with ${listText(vulnerabilities)}`,
     open.length > 0 && `to settle: ${needed.join(', ')}${open.length > NAMED_INPUTS ? ', …' : ''}`,
   ]
     .filter(Boolean)

@@ -29,5 +29,4 @@ export interface SkippedPatient {
   readonly chart?: Chart | undefined;
 }
 
-export type CohortPatient = ReadPatient | SkippedPatient;
 export type SourcedPatient = ChartedPatient | SkippedPatient;

@@ -1,7 +1,7 @@
 // How figures are written, in caveats, tables and the terminal alike.
 import type { Interval } from '../statistics/intervals.js';
 
-export const NO_FIGURE = '–';
+const NO_FIGURE = '–';
 
 type Maybe<Value> = Value | null | undefined;
 

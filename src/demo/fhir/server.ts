@@ -1,8 +1,8 @@
 import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
 import type { Bundle, FhirResource, OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
-import type { Need } from '../app/smart/scopes.js';
-import { search, UnsupportedSearch } from './fhir-server-search.js';
-import { type FhirStore, patientIdOf } from './fhir-server-store.js';
+import type { Need } from '../../app/smart/scopes.js';
+import { search, UnsupportedSearch } from './search.js';
+import { type FhirStore, patientIdOf } from './store.js';
 
 export interface Interaction extends Need {
   readonly patientId: string | undefined;

@@ -1,6 +1,6 @@
 // The part of FHIR search that CDS Hooks recommends for prefetch: https://hl7.org/fhir/R4/search.html
 import type { CodeableConcept, FhirResource, Period } from 'fhir/r4.js';
-import { patientIdOf } from './fhir-server-store.js';
+import { patientIdOf } from './store.js';
 
 export class UnsupportedSearch extends Error {}
 
