@@ -8,7 +8,7 @@ import { INPUT_IDS, type InputId, type Inputs, isLaboratory, isYes } from '../sc
 import { CRITICAL_EVENTS } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
 import type { Indicator } from './cds-hooks.js';
-import { objectionToLowRisk, VULNERABILITIES } from './reassurance.js';
+import { criticalIllnessOf, objectionToLowRisk, VULNERABILITIES } from './reassurance.js';
 import type { ServiceDefinition } from './service-definition.js';
 import { readSigns, type Signs } from './signs.js';
 import { type Verdict, verdictOn } from './verdict.js';
@@ -99,7 +99,13 @@ export function assess(situation: Situation, panel: Panel): Assessment {
   const objection = objectionToLowRisk(situation, inputs, signs, thresholds);
   const isLate =
     at !== undefined && presentation !== undefined && at - presentation.end > thresholds.validatedHours * HOUR;
-  const judge = (evaluation: Evaluation): Verdict => verdictOn(evaluation, readings, objection === undefined, isLate);
+  const circumstances = {
+    readings,
+    mayReassure: objection === undefined,
+    isCriticallyIll: criticalIllnessOf(inputs) !== undefined,
+    isLate,
+  };
+  const judge = (evaluation: Evaluation): Verdict => verdictOn(evaluation, circumstances);
   const verdicts = evaluations.map(judge);
   const isHigh = verdicts.some((verdict) => isPrognostic(verdict) && isHighOnItsMerits(verdict, inputs));
 

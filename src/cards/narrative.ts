@@ -18,7 +18,7 @@ export interface Narrative {
 export function narrativeOf(assessment: Assessment): Narrative {
   const { verdicts, news2, signs } = assessment;
   const shown = verdicts.filter(({ stance }) => stance !== 'lacking');
-  if (!shown.includes(news2) && signs.findings.length > 0) shown.push(news2);
+  if (!verdicts.includes(news2) && news2.stance !== 'lacking' && signs.findings.length > 0) shown.push(news2);
   return {
     signs: signs.findings.join(', '),
     scores: shown.map((verdict) => ({ verdict, text: scoreText(verdict, assessment) })),

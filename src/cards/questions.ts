@@ -3,7 +3,7 @@ import type { Reading } from '../chart/reading.js';
 import { boundsAfter } from '../scores/evaluate.js';
 import { type InputId, INPUTS, isLaboratory } from '../scores/inputs.js';
 import { NO, YES } from '../scores/range.js';
-import type { Assessment } from './assessment.js';
+import { type Assessment, isPrognostic } from './assessment.js';
 import { capitalised, listText } from './phrases.js';
 import { boundsText } from './verdict.js';
 
@@ -15,7 +15,9 @@ export function consequences(assessment: Assessment, id: InputId, answer: boolea
     ({ score, result, stance }) =>
       !score.advisory && stance !== 'lacking' && result.status === 'bounded' && result.decisive?.includes(id),
   );
-  return moved.map((verdict) => {
+  // NEWS2 turns on nearly every answer, so it is named only when nothing else does.
+  const named = moved.some(isPrognostic) ? moved.filter(isPrognostic) : moved;
+  return named.map((verdict) => {
     const { score } = verdict;
     if (score.notApplicable?.(inputs) !== undefined) return `${score.name} would not apply`;
     if (score.outcomeMet?.(inputs)) return `${score.name} outcome met`;

@@ -16,6 +16,9 @@ const VITAL_SIGNS: readonly InputId[] = ['spo2', 'respiratory-rate', 'systolic',
 export const vulnerabilitiesOf = (inputs: Inputs): string[] =>
   VULNERABILITIES.filter((id) => isYes(inputs, id)).map((id) => INPUTS[id].label);
 
+export const criticalIllnessOf = (inputs: Inputs): string | undefined =>
+  criticalPhaseSign(inputs) ?? (isYes(inputs, 'intensive-care') ? 'intensive care' : undefined);
+
 /** The first thing that speaks against reassurance, worded to follow "COVID-19 with". */
 export function objectionToLowRisk(
   { readings, unreadDiagnoses, skipped }: Situation,
@@ -26,11 +29,12 @@ export function objectionToLowRisk(
   const { spo2 } = readings;
   const isMeasured = spo2.basis !== 'unknown' && spo2.value !== undefined;
   if (signs.findings.length > 0) return 'abnormal vital signs';
+  const criticalIllness = criticalIllnessOf(inputs);
+  if (criticalIllness) return criticalIllness;
   if (isMeasured && !exceeds(spo2.value.low, thresholds.reassuringSpo2)) return readingText('spo2', spo2);
   if (isYes(inputs, 'on-oxygen')) return isYes(inputs, 'long-term-oxygen') ? 'long-term oxygen' : 'a need for oxygen';
-  const other =
-    criticalPhaseSign(inputs) ?? (isYes(inputs, 'intensive-care') ? 'intensive care' : vulnerabilitiesOf(inputs)[0]);
-  if (other) return other;
+  const vulnerability = vulnerabilitiesOf(inputs)[0];
+  if (vulnerability) return vulnerability;
   if (!isMeasured) return 'no current SpO2';
   // An SpO2 of 25 may be a slip of the hand, or true.
   const doubtful = VITAL_SIGNS.find((id) => readings[id].unusable);

@@ -60,8 +60,8 @@ function prognosis(assessment: Assessment): string {
     const subject = signs.findings.length > 0 ? '' : ` with ${objection}`;
     if (unreassuring.length > 0) return `${subject}: ${unreassuring.join('; ')}`;
     if (taking('outcome-met').length > 0) return `${subject}: already hypoxaemic`;
-    if (published.length > 0 && published.every(({ stance }) => stance === 'lacking'))
-      return `${subject}: ${lackingText(published)}`;
+    const spoken = published.length > 0 ? published : assessment.verdicts;
+    if (spoken.every(({ stance }) => stance === 'lacking')) return `${subject}: ${lackingText(spoken)}`;
     return `${subject}: the scores may underestimate the risk`;
   }
   if (published.length === 0) return otherVerdict(assessment);

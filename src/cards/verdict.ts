@@ -55,19 +55,31 @@ export const boundsText = (score: Score, bounds: Bounds, mayReassure: boolean): 
 
 /** Most of its laboratory inputs are missing, or its range covers most of its scale. */
 function lacksTooMuch({ score, result, lowBand, highBand }: Evaluation, readings: Readings): boolean {
-  if (result.status !== 'bounded' || score.earlyWarning) return false;
+  if (result.status !== 'bounded' || (score.earlyWarning && lowBand?.level !== 'low')) return false;
   if (lowBand && (lowBand === highBand || lowBand.level === 'high')) return false;
   const { tests } = score;
   if (tests.filter((id) => readings[id].basis === 'unknown').length > tests.length / 2) return true;
   return result.high - result.low > 0.6 * (score.scale.high - score.scale.low);
 }
 
-export function verdictOn(evaluation: Evaluation, readings: Readings, mayReassure: boolean, isLate: boolean): Verdict {
+export interface Circumstances {
+  readonly readings: Readings;
+  readonly mayReassure: boolean;
+  /** Ventilated, in shock or the like: then even an intermediate band would mislead. */
+  readonly isCriticallyIll: boolean;
+  readonly isLate: boolean;
+}
+
+export function verdictOn(
+  evaluation: Evaluation,
+  { readings, mayReassure, isCriticallyIll, isLate }: Circumstances,
+): Verdict {
   const { score, result, lowBand, highBand, explored } = evaluation;
   let stance = stanceOf(evaluation, mayReassure);
   if (result.status === 'not-applicable') stance = 'not-applicable';
   else if (result.outcomeMet) stance = 'outcome-met';
   else if (lacksTooMuch(evaluation, readings)) stance = 'lacking';
+  else if (stance === 'intermediate' && isCriticallyIll && !score.earlyWarning) stance = 'withheld';
   else if (stance === 'unbanded' && !mayReassure && result.low < REASSURING_PERCENT) stance = 'withheld';
 
   const mayQuote = !isLate && !['withheld', 'outcome-met', 'lacking'].includes(stance);

@@ -16,6 +16,7 @@ import {
   NOW,
   observation,
   order,
+  patient,
   procedure,
   quantity,
   wellChart,
@@ -111,6 +112,12 @@ describe('never falsely reassure', () => {
     expect((await service.open(wellChart({ crp: null }), 'rcos')).text).not.toMatch(LOW);
   });
 
+  test('a ventilated patient is not called intermediate risk either', async () => {
+    const { text, scores } = await open({ age: 66, flow: null }, procedure('1258985005', 4));
+    expect(scores['4c']).toMatchObject({ band: 'intermediate' });
+    expect(text).not.toMatch(/intermediate|of this band/);
+  });
+
   test('a low card says what it is no test of', async () => {
     expect((await open({})).text).toMatch(/antiviral eligibility.*discharge/);
   });
@@ -181,6 +188,11 @@ describe('say what the numbers are', () => {
     const { card } = await open(NO_LABS);
     expect(card?.summary).toMatch(/^COVID-19: low risk on PRIORITY/);
     expect(card?.detail).toMatch(/^- CAPS-D, RCOS.* need laboratory results\.$/m);
+  });
+
+  test('with no vital signs, no range from 0 to 20 is shown', async () => {
+    const { card } = await service.open([patient(), covid()]);
+    expect(card?.detail).toMatch(/^- PRIORITY.*NEWS2 need vital signs and laboratory results\.\n\n/);
   });
 
   test('scores that disagree are said to', async () => {
