@@ -24,8 +24,7 @@ function failureOf(error: unknown): FhirFailure {
   return cause?.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE' ? 'too-large' : 'network';
 }
 
-export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connection): FhirServer {
-  const signal = AbortSignal.timeout(deadlineMs);
+function open({ base, token, deadlineMs }: Connection): { client: Client; signal: AbortSignal } {
   const client = new Client({
     baseUrl: base,
     // HAPI answers a repeated search from its cache for a minute. Compression would get round the size limit.
@@ -33,10 +32,18 @@ export function connect({ base, token, deadlineMs, maxPages, onFailure }: Connec
     requestOptions: { redirect: 'manual', dispatcher },
     ...(token && { bearerToken: token }),
   });
+  return { client, signal: AbortSignal.timeout(deadlineMs) };
+}
+
+/** It costs nothing until the first request, which a fully prefetched call never makes. */
+export function connect(connection: Connection): FhirServer {
+  const { base, maxPages, onFailure } = connection;
+  let opened: ReturnType<typeof open> | undefined;
   return {
     base,
     maxPages,
     async get(url) {
+      const { client, signal } = (opened ??= open(connection));
       try {
         return await client.request(url, { options: { signal } });
       } catch (error) {
