@@ -11,6 +11,8 @@ import { callHook, HOOK_PATH, serve, serveFloor } from './servers.js';
 const SIZES = [20, 300, 5000];
 const ROUNDS = 5;
 const SECONDS = 2;
+/** A service runs for days, so the compiler is given time to finish before anything is counted. */
+const WARM_UP_SECONDS = 8;
 const CONNECTIONS = 10;
 
 export const templates = prefetchOf((await loadSite()).main.queries);
@@ -72,6 +74,7 @@ export async function hook(): Promise<Row[]> {
         .slice(0, size > 1000 ? 4 : undefined)
         .map((record) => requestOfSize(record, templates, size));
       for (const body of bodies) await callHook(service.url, body, cards);
+      for (const { url } of [floor, service]) await throughput(url, bodies, WARM_UP_SECONDS);
       const rates = await alternate(
         ROUNDS,
         () => throughput(floor.url, bodies, SECONDS),
