@@ -59,6 +59,8 @@ export function inputsRead(scores: readonly Score[], news2: Score): InputId[] {
 export const topicsOf = ({ inputs }: Pick<Panel, 'inputs'>): Topic[] =>
   inputs.some(isLaboratory) ? [...inputs, 'pending-tests'] : [...inputs];
 
+export const isInHospital = ({ setting }: Situation): boolean => setting === 'emergency' || setting === 'inpatient';
+
 /** A published prognosis: the only kind that sets the indicator. */
 export const isPrognostic = ({ score }: Evaluation): boolean => !score.advisory && !score.earlyWarning;
 
@@ -87,7 +89,7 @@ function untested(open: readonly InputId[], { readings, pending }: Situation): I
 }
 
 export function assess(situation: Situation, panel: Panel): Assessment {
-  const { readings, at, presentation, setting } = situation;
+  const { readings, at, presentation } = situation;
   const { thresholds } = panel.definition;
   const inputs = inputsOf(readings);
   const evaluations = panel.scores.map((score) => evaluate(score, inputs));
@@ -112,7 +114,7 @@ export function assess(situation: Situation, panel: Panel): Assessment {
   const open = openInputs(verdicts);
   const candidates = isLate ? [] : untested(open, situation);
   const isWorthTesting = (): boolean =>
-    setting === 'emergency' || setting === 'inpatient' || evaluationOf(panel.priority).lowBand?.level !== 'low';
+    isInHospital(situation) || evaluationOf(panel.priority).lowBand?.level !== 'low';
   return {
     panel,
     situation,

@@ -1,5 +1,5 @@
 import { isYes } from '../scores/inputs.js';
-import { type Assessment, isPrognostic } from './assessment.js';
+import { type Assessment, isInHospital, isPrognostic } from './assessment.js';
 import { capitalised, listText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
 import { quotesPercentage } from './score-lines.js';
@@ -24,10 +24,9 @@ export function cautionsOf(assessment: Assessment): string[] {
 export function caveatsOf({ verdicts, situation, panel }: Assessment): string[] {
   const { wording } = panel.definition;
   const hasPercentages = verdicts.some(quotesPercentage);
-  const isInHospital = situation.setting === 'inpatient' || situation.setting === 'emergency';
   return [
     hasPercentages && wording.percentages,
-    hasPercentages && !isInHospital && wording.primaryCare,
+    hasPercentages && !isInHospital(situation) && wording.primaryCare,
     verdicts.some((verdict) => isPrognostic(verdict) && ['low', 'not-high'].includes(verdict.stance)) &&
       wording.lowRisk,
   ].filter((sentence) => typeof sentence === 'string');

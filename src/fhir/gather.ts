@@ -85,6 +85,10 @@ class Gathering {
     return this.chart();
   }
 
+  private hasPatient(): boolean {
+    return this.builder.facts.some((fact) => fact.kind === 'patient');
+  }
+
   private holdsStrayEvidence(query: Query): boolean {
     return (
       this.supplied.get(query)?.entries.some((entry) => mayBearOnEligibility(resourceOf(entry), this.rules)) ?? false
@@ -126,10 +130,10 @@ class Gathering {
   }
 
   private async fetchIncomplete(queries: readonly Query[], server: FhirServer): Promise<void> {
-    const hasPatient = this.builder.facts.some((fact) => fact.kind === 'patient') || this.builder.sawOtherPatient;
-    const incomplete = queries.filter((query) =>
-      query.key === 'patient' && hasPatient ? false : !this.progress.get(query)?.isComplete,
-    );
+    const isAnswered = (query: Query): boolean | undefined =>
+      (query.key === 'patient' && (this.hasPatient() || this.builder.sawOtherPatient)) ||
+      this.progress.get(query)?.isComplete;
+    const incomplete = queries.filter((query) => !isAnswered(query));
     await Promise.all(incomplete.map((query) => this.fetch(query, server)));
   }
 
@@ -185,7 +189,7 @@ class Gathering {
   private chart(): Gathered {
     const { builder, strays } = this;
     const gaps: Gap[] = [];
-    const hasPatient = builder.facts.some((fact) => fact.kind === 'patient');
+    const hasPatient = this.hasPatient();
     for (const query of this.request.queries) {
       const progress = this.progress.get(query);
       if (query.key === 'patient' ? hasPatient : progress?.isComplete) continue;
