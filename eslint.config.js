@@ -4,8 +4,9 @@ import typescript from 'typescript-eslint';
 
 /** The folders of src/ that each folder may import. Data flows server → fhir → chart → scores → cards. */
 const mayImport = {
-  scores: [],
+  common: [],
   chart: ['scores'],
+  scores: ['chart'],
   cards: ['scores', 'chart'],
   fhir: ['scores', 'chart'],
   site: ['scores', 'chart', 'cards', 'fhir'],
@@ -16,10 +17,10 @@ const mayImport = {
   demo: ['scores', 'chart', 'cards', 'fhir', 'site', 'server', 'app'],
 };
 const folders = [...Object.keys(mayImport), 'cli'];
-const runsInBrowser = ['scores', 'chart', 'cards', 'app'];
+const runsInBrowser = ['common', 'scores', 'chart', 'cards', 'app'];
 
 function boundary([folder, allowed]) {
-  const forbidden = folders.filter((other) => other !== folder && !allowed.includes(other));
+  const forbidden = folders.filter((other) => other !== folder && other !== 'common' && !allowed.includes(other));
   const patterns = [
     {
       regex: `^(\\.\\./)+(${forbidden.join('|')})/`,

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bundle, FhirResource, Observation } from 'fhir/r4.js';
-import { DAY, HOUR } from '../src/chart/calendar.js';
+import { DAY, HOUR } from '../src/common/calendar.js';
 import { examplePatients } from '../src/demo/patients/index.js';
 import { SyntheticRecord } from '../src/demo/patients/record.js';
 import { fillPrefetch } from '../src/demo/prefetch.js';

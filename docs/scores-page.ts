@@ -1,5 +1,5 @@
 import { bandText, numberText, rangeText } from '../src/cards/phrases.js';
-import { INPUT_IDS, INPUTS } from '../src/scores/inputs.js';
+import { INPUT_IDS, INPUTS } from '../src/chart/catalogue.js';
 import { DEFAULT_LIMITS } from '../src/scores/reference-limits.js';
 import type { Band, Score } from '../src/scores/score.js';
 import { loadSite } from '../src/site/load.js';

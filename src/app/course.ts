@@ -1,6 +1,6 @@
 // The course of the illness: the chart read again as it stood at earlier times.
 import { type Assessment, assess } from '../cards/assessment.js';
-import { HOUR, isVague, type Span } from '../chart/calendar.js';
+import { HOUR, isVague, type Span } from '../common/calendar.js';
 import type { Chart } from '../chart/chart.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import type { Measurement } from '../chart/facts.js';

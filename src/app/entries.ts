@@ -6,8 +6,8 @@ import { measure, parseWritten } from '../chart/measure.js';
 import { isMeasurement, type Reading, type Readings } from '../chart/reading.js';
 import type { ChartRules, SourcedLimits } from '../chart/rules.js';
 import { convert } from '../chart/units.js';
-import { INPUT_IDS, type InputId, INPUTS } from '../scores/inputs.js';
-import { exactly, NO, type Range, YES } from '../scores/range.js';
+import { INPUT_IDS, type InputId, INPUTS } from '../chart/catalogue.js';
+import { exactly, NO, type Range, YES } from '../common/range.js';
 import { type UnitChoice, unitChoices } from './unit-choices.js';
 
 export interface Typed {

@@ -1,7 +1,7 @@
 import type { Assessment } from '../cards/assessment.js';
 import { detailOf } from '../cards/detail.js';
 import { summaryOf } from '../cards/summary.js';
-import type { Json } from '../chart/json.js';
+import type { Json } from '../common/json.js';
 import { detailsOf, nameOf } from './patient-details.js';
 import { fullTimeText } from './times.js';
 

@@ -1,6 +1,6 @@
-import { capitalised } from '../cards/phrases.js';
-import { parseCivilDate } from '../chart/calendar.js';
-import { fieldsOf, type Json, listOf, textOf } from '../chart/json.js';
+import { capitalised } from '../common/text.js';
+import { parseCivilDate } from '../common/calendar.js';
+import { fieldsOf, type Json, listOf, textOf } from '../common/json.js';
 import { civilDateText } from './times.js';
 
 export function nameOf(patient: Json): string {

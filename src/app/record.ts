@@ -1,7 +1,7 @@
 // The launch's patient, read with the hook's own queries and rules.
-import { DAY } from '../chart/calendar.js';
+import { DAY } from '../common/calendar.js';
 import type { Chart, Gap } from '../chart/chart.js';
-import { fieldsOf, type Json } from '../chart/json.js';
+import { fieldsOf, type Json } from '../common/json.js';
 import { type ChartOutcome, readChart } from '../chart/read-chart.js';
 import { gatherChart } from '../fhir/gather.js';
 import type { Query } from '../fhir/queries.js';

@@ -1,4 +1,4 @@
-import type { Calendar, Span } from '../chart/calendar.js';
+import type { Calendar, Span } from '../common/calendar.js';
 
 // The month is a word, so that no reader's custom can swap it with the day.
 const DATE = { day: 'numeric', month: 'short', year: 'numeric' } as const;

@@ -2,7 +2,7 @@ import { isMeasureConcept, type MeasureConcept } from '../chart/concepts.js';
 import type { Measurement } from '../chart/facts.js';
 import type { ChartRules } from '../chart/rules.js';
 import type { Unit } from '../chart/units.js';
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from '../chart/catalogue.js';
 
 export interface UnitChoice {
   readonly label: string;

@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { type Assessment, assess, type Situation } from '../cards/assessment.js';
 import { type Entered, withEntered } from '../chart/entered.js';
 import type { ChartRules } from '../chart/rules.js';
-import { INPUT_IDS, type InputId } from '../scores/inputs.js';
+import { INPUT_IDS, type InputId } from '../chart/catalogue.js';
 import type { Site } from '../site/site.js';
 import { type Entries, interpret, isGiven } from './entries.js';
 import type { Custom } from './unit-choices.js';

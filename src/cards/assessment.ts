@@ -1,10 +1,10 @@
 // From a chart to all that is decided about it. The card and the app only put this into words.
-import { HOUR } from '../chart/calendar.js';
+import { HOUR } from '../common/calendar.js';
 import type { Topic } from '../chart/chart.js';
 import type { ChartReading } from '../chart/read-chart.js';
 import { inputsOf, type Readings } from '../chart/reading.js';
 import { boundsAfter, evaluate, type Evaluation } from '../scores/evaluate.js';
-import { INPUT_IDS, type InputId, type Inputs, isLaboratory, isYes } from '../scores/inputs.js';
+import { INPUT_IDS, type InputId, type Inputs, isLaboratory, isYes } from '../chart/catalogue.js';
 import { CRITICAL_EVENTS } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
 import type { Indicator } from './cds-hooks.js';

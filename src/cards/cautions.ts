@@ -1,6 +1,6 @@
-import { isYes } from '../scores/inputs.js';
+import { isYes } from '../chart/catalogue.js';
 import { type Assessment, isInHospital, isPrognostic } from './assessment.js';
-import { capitalised, listText } from './phrases.js';
+import { capitalised, listText } from '../common/text.js';
 import { vulnerabilitiesOf } from './reassurance.js';
 import { quotesPercentage } from './score-lines.js';
 import { disagreement, namesOf } from './summary.js';

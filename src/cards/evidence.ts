@@ -1,9 +1,10 @@
 // What the card rests on: the inputs, what could not be used, and what was assumed.
-import type { Span } from '../chart/calendar.js';
+import type { Span } from '../common/calendar.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
-import { type InputId, INPUTS } from '../scores/inputs.js';
+import { type InputId, INPUTS } from '../chart/catalogue.js';
 import type { Assessment } from './assessment.js';
-import { ageText, listText, measurementLabel, measurementText, readingText } from './phrases.js';
+import { listText } from '../common/text.js';
+import { ageText, measurementLabel, measurementText, readingText } from './phrases.js';
 
 const isKnown = ({ basis }: Reading): boolean => basis === 'recorded' || basis === 'derived' || basis === 'entered';
 

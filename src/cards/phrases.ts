@@ -1,18 +1,11 @@
 // Numbers and lists as a clinician reads them. No text from the record passes through here.
-import { DAY, HOUR, MINUTE, type Span } from '../chart/calendar.js';
+import { DAY, HOUR, MINUTE, type Span } from '../common/calendar.js';
 import { QUANTITIES } from '../chart/concepts.js';
 import type { Measurement } from '../chart/facts.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
-import { type InputId, INPUTS } from '../scores/inputs.js';
-import type { Range } from '../scores/range.js';
+import { type InputId, INPUTS } from '../chart/catalogue.js';
+import type { Range } from '../common/range.js';
 import type { Band, Score } from '../scores/score.js';
-
-export function listText(items: readonly string[], conjunction = 'and'): string {
-  return items.length < 2 ? (items[0] ?? '') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
-}
-
-export const capitalised = (text: string): string =>
-  text.startsWith('qSOFA') ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Up to two decimals for small numbers and one for large: enough that no value seems to sit on a threshold's other side. */
 export function numberText(value: number): string {

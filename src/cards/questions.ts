@@ -1,10 +1,10 @@
 // What would settle an open band: bedside questions first, with the answer that each would give.
 import type { Reading } from '../chart/reading.js';
 import { boundsAfter } from '../scores/evaluate.js';
-import { type InputId, INPUTS, isLaboratory } from '../scores/inputs.js';
-import { NO, YES } from '../scores/range.js';
+import { type InputId, INPUTS, isLaboratory } from '../chart/catalogue.js';
+import { NO, YES } from '../common/range.js';
 import { type Assessment, isPrognostic } from './assessment.js';
-import { capitalised, listText } from './phrases.js';
+import { capitalised, listText } from '../common/text.js';
 import { boundsText } from './verdict.js';
 
 /** Each score that the input could move, as it would stand after this answer. */

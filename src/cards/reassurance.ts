@@ -1,8 +1,8 @@
 // When nothing may be called low risk.
 
-import { type InputId, INPUTS, type Inputs, isYes } from '../scores/inputs.js';
+import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
 import { criticalPhaseSign } from '../scores/leoss-phase.js';
-import { exceeds } from '../scores/range.js';
+import { exceeds } from '../common/range.js';
 import type { Situation } from './assessment.js';
 import { readingText } from './phrases.js';
 import type { Thresholds } from './service-definition.js';

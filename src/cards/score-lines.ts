@@ -1,5 +1,5 @@
 // A line for each score: its result, its band and what it is a risk of.
-import { exactly } from '../scores/range.js';
+import { exactly } from '../common/range.js';
 import type { Assessment } from './assessment.js';
 import { resultText } from './phrases.js';
 import type { Verdict } from './verdict.js';

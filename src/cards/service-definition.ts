@@ -1,5 +1,5 @@
 // A file in cds-services/, once what it extends and the site's changes have been merged in.
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from '../chart/catalogue.js';
 import type { Coding } from './cds-hooks.js';
 
 export interface Order {

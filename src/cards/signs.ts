@@ -1,9 +1,9 @@
 // The patient comes before the score: what the vital signs say, whatever any score does.
 import type { Readings } from '../chart/reading.js';
 import { contributions, type Evaluation } from '../scores/evaluate.js';
-import { type InputId, type Inputs, isYes, rangeOf } from '../scores/inputs.js';
+import { type InputId, type Inputs, isYes, rangeOf } from '../chart/catalogue.js';
 import { certainQsofa } from '../scores/qsofa.js';
-import { exceeds, reaches } from '../scores/range.js';
+import { exceeds, reaches } from '../common/range.js';
 import type { Indicator } from './cds-hooks.js';
 import { readingText } from './phrases.js';
 import type { Thresholds } from './service-definition.js';

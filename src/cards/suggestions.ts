@@ -1,5 +1,5 @@
 import type { RiskAssessment, ServiceRequest } from 'fhir/r4.js';
-import { isYes } from '../scores/inputs.js';
+import { isYes } from '../chart/catalogue.js';
 import type { Assessment } from './assessment.js';
 import type { Coding, Suggestion } from './cds-hooks.js';
 import type { Narrative } from './narrative.js';

@@ -1,7 +1,8 @@
 // The one line that a clinician is sure to read.
-import { type InputId, INPUTS, isLaboratory, isYes } from '../scores/inputs.js';
+import { type InputId, INPUTS, isLaboratory, isYes } from '../chart/catalogue.js';
 import { type Assessment, isHighOnItsMerits, isPrognostic } from './assessment.js';
-import { capitalised, listText, resultText } from './phrases.js';
+import { capitalised, listText } from '../common/text.js';
+import { resultText } from './phrases.js';
 import { vulnerabilitiesOf } from './reassurance.js';
 import { type Stance, type Verdict } from './verdict.js';
 

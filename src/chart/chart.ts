@@ -1,6 +1,6 @@
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from './catalogue.js';
 import type { Fact } from './facts.js';
-import { isJson, type Json } from './json.js';
+import { isJson, type Json } from '../common/json.js';
 import { idInReference, idsOf, subjectOf } from './references.js';
 import { extractFacts, isReadType } from './resources/index.js';
 import type { ChartRules } from './rules.js';

@@ -1,12 +1,14 @@
 // The vocabulary that mappings/ and a site's own mapping files translate codes into.
-import { INPUTS } from '../scores/inputs.js';
-import type { Range } from '../scores/range.js';
+import { INPUTS } from './catalogue.js';
+import type { Range } from '../common/range.js';
 
 /** Numbers that are no input of any score, but that inputs are worked out from. */
 const HELPER_QUANTITIES = {
   'oxygen-flow': { label: 'oxygen flow', unit: 'L/min', plausible: { low: 0, high: 120 } },
   fio2: { label: 'FiO2', unit: '%', plausible: { low: 20, high: 100 } },
   'spo2-target': { label: 'SpO2 target', unit: '%', plausible: INPUTS.spo2.plausible },
+  lactate: { label: 'lactate', unit: 'mmol/L', plausible: { low: 0.1, high: 50 } },
+  potassium: { label: 'potassium', unit: 'mmol/L', plausible: { low: 1, high: 15 } },
   leukocytes: { label: 'white cells', unit: '×10⁹/L', plausible: { low: 0, high: 1000 } },
   'lymphocytes-percent': { label: 'lymphocytes', unit: '%', plausible: { low: 0, high: 100 } },
   'neutrophils-percent': { label: 'neutrophils', unit: '%', plausible: { low: 0, high: 100 } },
@@ -48,6 +50,9 @@ export const MEASURES = {
   'oxygen-flow': { quantity: 'oxygen-flow' },
   fio2: { quantity: 'fio2' },
   pao2: { quantity: 'pao2' },
+  po2: { quantity: 'pao2' },
+  lactate: { quantity: 'lactate' },
+  potassium: { quantity: 'potassium' },
   gcs: { quantity: 'gcs' },
   'gcs-eye': { quantity: 'gcs-eye' },
   'gcs-verbal': { quantity: 'gcs-verbal' },
@@ -116,8 +121,12 @@ const CODED = [
   'chronic-cardiac-disease', 'chronic-respiratory-disease', 'liver-disease', 'dementia', 'neurological-disease',
   'connective-tissue-disease', 'diabetes', 'hiv', 'malignancy', 'obesity',
   'immunosuppression', 'transplant', 'pregnancy',
+  'ventilation', 'extubation', 'palliative-care', 'treatment-limit', 'for-resuscitation', 'resuscitation-status',
+  'oxygen-cannula', 'oxygen-mask', 'oxygen-venturi', 'oxygen-reservoir', 'oxygen-high-flow',
+  'organism-test', 'sars-cov-2-organism', 'symptom-onset', 'arterial-specimen', 'venous-specimen', 'critical-result',
+  'glucose', 'troponin', 'blood-ph', 'pco2', 'calcium', 'inr',
   // Encounters
-  'emergency-care', 'inpatient-care', 'intensive-care',
+  'ambulatory-care', 'discharged-dead', 'emergency-care', 'inpatient-care', 'intensive-care',
 ] as const;
 
 /** Given by the reader, never by a mapping: to a Condition with no code, or with codes only in unknown systems. */

@@ -1,6 +1,6 @@
 // Values that come from a form or a spreadsheet instead of a record.
-import { INPUT_IDS, type InputId, INPUTS, type Value } from '../scores/inputs.js';
-import { exceeds, isExact, type Range } from '../scores/range.js';
+import { INPUT_IDS, type InputId, INPUTS, type Value } from './catalogue.js';
+import { exceeds, isExact, type Range } from '../common/range.js';
 import type { Measurement } from './facts.js';
 import { dependencyFromBarthel, RAISED_CREATININE, SEVERE_CREATININE_MG_DL } from './inputs/history.js';
 import { confusionFromGcs, gcsBesideConfusion } from './inputs/symptoms.js';

@@ -1,5 +1,5 @@
 // Who gets a card, and when their illness was diagnosed and presented.
-import type { Range } from '../scores/range.js';
+import type { Range } from '../common/range.js';
 import {
   type Calendar,
   type CivilDate,
@@ -10,7 +10,7 @@ import {
   isVague,
   MINUTE,
   type Span,
-} from './calendar.js';
+} from '../common/calendar.js';
 import type { Topic } from './chart.js';
 import type { FactIndex } from './fact-index.js';
 import type { ConditionFact, EncounterFact, Evidence, PatientFact, Setting } from './facts.js';

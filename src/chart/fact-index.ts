@@ -1,4 +1,4 @@
-import type { Span } from './calendar.js';
+import type { Span } from '../common/calendar.js';
 import type { Chart, Topic } from './chart.js';
 import type { Concept, Quantity } from './concepts.js';
 import type {

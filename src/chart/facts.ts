@@ -1,6 +1,6 @@
 // What one resource says, with codes, units and dates resolved. A fact depends on neither the patient nor the clock.
-import type { Range } from '../scores/range.js';
-import type { CivilDate, Span } from './calendar.js';
+import type { Range } from '../common/range.js';
+import type { CivilDate, Span } from '../common/calendar.js';
 import type { Concept, MeasureConcept, Quantity } from './concepts.js';
 import type { SourcedLimits } from './rules.js';
 

@@ -1,4 +1,4 @@
-import { justAbove, justBelow, exceeds, type Range, reaches } from '../scores/range.js';
+import { justAbove, justBelow, exceeds, type Range, reaches } from '../common/range.js';
 import { type MeasureConcept, MEASURES, QUANTITIES } from './concepts.js';
 import { type Comparator, type Evidence, type Measurement, type Problem, UNDATED, type Written } from './facts.js';
 import type { ChartRules, SourcedLimits } from './rules.js';

@@ -1,6 +1,6 @@
-import { type InputId, INPUTS } from '../scores/inputs.js';
-import { exactly, NO, YES } from '../scores/range.js';
-import { HOUR } from './calendar.js';
+import { type InputId, INPUTS } from './catalogue.js';
+import { exactly, NO, YES } from '../common/range.js';
+import { HOUR } from '../common/calendar.js';
 import type { Chart, Gap, Skipped } from './chart.js';
 import type { Quantity } from './concepts.js';
 import { type Clock, type Eligibility, type Episode, findEpisode } from './episode.js';

@@ -1,5 +1,5 @@
 // A reading as the audit trail and `score --explain` give it. It is stored, so fields may be added but never changed.
-import { type InputDefinition, type InputId, INPUTS, type Value } from '../scores/inputs.js';
+import { type InputDefinition, type InputId, INPUTS, type Value } from './catalogue.js';
 import type { Evidence, Measurement } from './facts.js';
 import { isMeasurement, type Reading, type Unusable } from './reading.js';
 

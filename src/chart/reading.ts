@@ -1,5 +1,5 @@
-import { INPUT_IDS, type InputId, type Inputs, type Value } from '../scores/inputs.js';
-import { NO, YES } from '../scores/range.js';
+import { INPUT_IDS, type InputId, type Inputs, type Value } from './catalogue.js';
+import { NO, YES } from '../common/range.js';
 import type { Evidence, Measurement, Problem } from './facts.js';
 
 export type Basis =

@@ -1,4 +1,4 @@
-import { fieldsOf, type Json, textOf } from './json.js';
+import { fieldsOf, type Json, textOf } from '../common/json.js';
 
 const UUID_PREFIX = 'urn:uuid:';
 

@@ -1,7 +1,7 @@
-import { type InputId, INPUTS, isInputId, type Limits } from '../scores/inputs.js';
-import { exactly } from '../scores/range.js';
+import { type InputId, INPUTS, isInputId, type Limits } from './catalogue.js';
+import { exactly } from '../common/range.js';
 import { DEFAULT_LIMITS } from '../scores/reference-limits.js';
-import { Calendar } from './calendar.js';
+import { Calendar } from '../common/calendar.js';
 import { isMeasureConcept, type MeasureConcept, MEASURES } from './concepts.js';
 import type { Mappings } from './mapping-files.js';
 import { Terminology } from './terminology.js';

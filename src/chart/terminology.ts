@@ -1,5 +1,5 @@
 import { type Concept, type Meaning, MEANINGS, vetoOf } from './concepts.js';
-import { isAbsent, isJson, isList } from './json.js';
+import { isAbsent, isJson, isList } from '../common/json.js';
 import type { Mappings } from './mapping-files.js';
 
 export interface Code {

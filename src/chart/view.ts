@@ -1,4 +1,4 @@
-import { type Calendar, DAY, HOUR, isVague, type Span } from './calendar.js';
+import { type Calendar, DAY, HOUR, isVague, type Span } from '../common/calendar.js';
 import type { Topic } from './chart.js';
 import type { Concept } from './concepts.js';
 import { CLOCK_SKEW, type Clock, type Episode, isResolved } from './episode.js';

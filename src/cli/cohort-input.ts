@@ -1,6 +1,6 @@
 // The options and the set-up that every command that reads many patients shares.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Calendar } from '../chart/calendar.js';
+import type { Calendar } from '../common/calendar.js';
 import type { Clock } from '../chart/episode.js';
 import { DEFAULT_FOLLOW_UP_DAYS, type SourcedPatient } from '../cohort/sources/cohort-patient.js';
 import { type CohortOptions, readCohort } from '../cohort/sources/index.js';

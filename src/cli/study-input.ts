@@ -2,13 +2,13 @@
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { fieldsOf, textOf } from '../chart/json.js';
+import { fieldsOf, textOf } from '../common/json.js';
 import { DERIVED_OUTCOMES, type ReadPatient } from '../cohort/sources/cohort-patient.js';
 import { parseAnswer } from '../cohort/sources/csv/cell-text.js';
 import { describeOutcome } from '../cohort/validation/outcome.js';
 import { type Entrant, type Filter, gatherStudy, type Study } from '../cohort/validation/study.js';
-import { INPUTS, isInputId } from '../scores/inputs.js';
-import { isExact } from '../scores/range.js';
+import { INPUTS, isInputId } from '../chart/catalogue.js';
+import { isExact } from '../common/range.js';
 import type { Score } from '../scores/score.js';
 import { readJson } from '../site/files.js';
 import type { Site } from '../site/site.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Router } from 'express';
-import type { Json } from '../chart/json.js';
+import type { Json } from '../common/json.js';
 import { asset, sendPage } from '../server/pages.js';
 import { DEFAULT_CLIENT_ID } from '../server/app-routes.js';
 import type { Site } from '../site/site.js';

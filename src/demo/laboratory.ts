@@ -1,6 +1,6 @@
 // The demo's laboratory: it reports on an order when asked to.
 import type { Observation, ServiceRequest } from 'fhir/r4.js';
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from '../chart/catalogue.js';
 import type { Site } from '../site/site.js';
 import { type FhirStore, patientIdOf } from './fhir/store.js';
 import { AWAITED_RESULTS } from './patients/index.js';

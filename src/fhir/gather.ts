@@ -1,10 +1,10 @@
 // From a hook's prefetch, a FHIR server, or both, to one patient's chart. It runs in a browser too.
-import { HOUR } from '../chart/calendar.js';
+import { HOUR } from '../common/calendar.js';
 import { type Chart, ChartBuilder, type Gap } from '../chart/chart.js';
 import { type Clock, findEpisode } from '../chart/episode.js';
 import { FactIndex } from '../chart/fact-index.js';
 import type { Fact } from '../chart/facts.js';
-import { fieldsOf, type Json } from '../chart/json.js';
+import { fieldsOf, type Json } from '../common/json.js';
 import { mayBearOnEligibility } from '../chart/resources/index.js';
 import type { ChartRules } from '../chart/rules.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';

@@ -1,4 +1,4 @@
-import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../chart/json.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../common/json.js';
 
 /** One prefetch value or one reply from a server. */
 export interface Page {

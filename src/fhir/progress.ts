@@ -1,7 +1,7 @@
-import type { Calendar, Span } from '../chart/calendar.js';
+import type { Calendar, Span } from '../common/calendar.js';
 import type { Gap, Topic } from '../chart/chart.js';
 import type { Fact } from '../chart/facts.js';
-import { fieldsOf, type Json, listOf } from '../chart/json.js';
+import { fieldsOf, type Json, listOf } from '../common/json.js';
 import { clinicalTime } from '../chart/resources/observation.js';
 import { type Page, resourceOf } from './page.js';
 import type { Query } from './queries.js';

@@ -1,4 +1,4 @@
-import { HOUR } from '../chart/calendar.js';
+import { HOUR } from '../common/calendar.js';
 import type { Topic } from '../chart/chart.js';
 import type { Concept } from '../chart/concepts.js';
 import type { Code, Terminology } from '../chart/terminology.js';

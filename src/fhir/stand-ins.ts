@@ -1,5 +1,5 @@
 import type { Topic } from '../chart/chart.js';
-import { fieldsOf, listOf } from '../chart/json.js';
+import { fieldsOf, listOf } from '../common/json.js';
 import { type Page, resourceOf } from './page.js';
 import type { Query } from './queries.js';
 

@@ -1,6 +1,7 @@
-import type { InputId, Inputs } from './inputs.js';
+import { logistic, logit } from '../common/log-odds.js';
+import type { InputId, Inputs } from '../chart/catalogue.js';
 import { explore, type Outcome, type Possibilities, type Swing } from './linked-terms.js';
-import { type Range, reaches } from './range.js';
+import { type Range, reaches } from '../common/range.js';
 import type { Band, Score } from './score.js';
 import type { Term } from './terms.js';
 
@@ -43,8 +44,6 @@ export interface Evaluation {
 export interface Contribution extends Range {
   readonly term: Term;
 }
-
-export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 const plus = (a: Outcome, b: Outcome): Outcome => ({ sum: a.sum + b.sum, peak: Math.max(a.peak, b.peak) });
 const resultOf = (score: Score, { sum }: Outcome): number => (score.link ? score.link(sum) : sum);
@@ -104,7 +103,7 @@ function decisiveInputs(score: Score, explored: readonly Possibilities[]): Input
 /** The site's risk in percent at one result of the score. */
 export function localRiskAt(score: Score, result: number): number | undefined {
   if (!score.calibration) return undefined;
-  const predictor = score.unit === 'percent' ? Math.log(result / (100 - result)) : result;
+  const predictor = score.unit === 'percent' ? logit(result / 100) : result;
   return 100 * logistic(score.calibration.intercept + score.calibration.slope * predictor);
 }
 

@@ -1,7 +1,7 @@
 // The phases of the LEOSS registry, as published at leoss.net/statistics. CAPS-D scores one and predicts the next.
-import { type InputId, INPUTS, type Inputs, isYes } from './inputs.js';
+import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
 import { certainQsofa } from './qsofa.js';
-import { exactly, exceeds, justAbove, reaches } from './range.js';
+import { exactly, exceeds, justAbove, reaches } from '../common/range.js';
 import { multipleOfUpperLimit } from './reference-limits.js';
 import { askedOnOxygen, type Axis, term, type Term } from './terms.js';
 

@@ -1,5 +1,5 @@
-import { type InputId, type Inputs, rangeOf } from './inputs.js';
-import type { Range } from './range.js';
+import { type InputId, type Inputs, rangeOf } from '../chart/catalogue.js';
+import type { Range } from '../common/range.js';
 import type { Axis, Term } from './terms.js';
 
 /** Terms that share inputs, such as two cell counts and their ratio. They are bounded together. */

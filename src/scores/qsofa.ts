@@ -1,5 +1,5 @@
-import { type Inputs, isYes, rangeOf } from './inputs.js';
-import { exceeds, reaches } from './range.js';
+import { type Inputs, isYes, rangeOf } from '../chart/catalogue.js';
+import { exceeds, reaches } from '../common/range.js';
 
 /** The qSOFA points that are certain: an unknown input gives none. */
 export function certainQsofa(inputs: Inputs): number {

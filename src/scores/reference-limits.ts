@@ -1,5 +1,5 @@
-import { type InputId, type Inputs, type Limits, rangeOf } from './inputs.js';
-import { exactly, type Range } from './range.js';
+import { type InputId, type Inputs, type Limits, rangeOf } from '../chart/catalogue.js';
+import { exactly, type Range } from '../common/range.js';
 
 const UREA_NITROGEN_MG_DL_PER_MMOL_L = 2.8014;
 export const UREA_MG_DL_PER_MMOL_L = 6.006;

@@ -1,6 +1,6 @@
-import { type InputId, type Inputs, isLaboratory } from './inputs.js';
+import { type InputId, type Inputs, isLaboratory } from '../chart/catalogue.js';
 import { explore, type LinkedTerms, linkTerms } from './linked-terms.js';
-import type { Range } from './range.js';
+import type { Range } from '../common/range.js';
 import type { Term } from './terms.js';
 
 export interface Band {

@@ -1,7 +1,7 @@
 // A PANDEMYC point table: the paper's, as a site has transcribed it, or one that `fit` made by the paper's method.
-import { logistic } from './evaluate.js';
-import { type InputId, INPUTS, type Inputs } from './inputs.js';
-import type { Range } from './range.js';
+import { logistic, logit } from '../common/log-odds.js';
+import { type InputId, INPUTS, type Inputs } from '../chart/catalogue.js';
+import type { Range } from '../common/range.js';
 import { ladder, type Step } from './terms.js';
 
 export const SCORECARD_INPUTS = [
@@ -55,7 +55,7 @@ export interface Scorecard {
 }
 
 export function percentAt(anchors: readonly RiskAnchor[]): (points: number) => number {
-  const logOdds = ({ percent }: RiskAnchor): number => Math.log(percent / (100 - percent));
+  const logOdds = ({ percent }: RiskAnchor): number => logit(percent / 100);
   const lines = anchors.slice(1).map((end, index) => {
     const start = anchors[index] ?? end;
     const slope = (logOdds(end) - logOdds(start)) / (end.points - start.points);

@@ -1,5 +1,5 @@
-import { type InputId, INPUTS, type Inputs, isYes } from './inputs.js';
-import { exceeds, justAbove, type Range, reaches, UNKNOWN, YES } from './range.js';
+import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
+import { exceeds, justAbove, type Range, reaches, UNKNOWN, YES } from '../common/range.js';
 import { type LimitedInput, multipleOfUpperLimit } from './reference-limits.js';
 
 /** An input as one score reads it. Terms that share an input must read it in the same way. */

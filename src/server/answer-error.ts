@@ -1,7 +1,7 @@
 // The one place where errors become responses.
 import type { NextFunction, Request } from 'express';
 import type { OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
-import { fieldsOf } from '../chart/json.js';
+import { fieldsOf } from '../common/json.js';
 import { StoreUnavailableError } from '../store/errors.js';
 import { TokenRefusal } from './authentication/refusal.js';
 import type { Call, CallResponse } from './call.js';

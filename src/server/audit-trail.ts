@@ -1,7 +1,7 @@
 // What the audit trail says of a card's origins. These shapes are stored, so fields may be added but never changed.
 import type { Assessment } from '../cards/assessment.js';
 import { isoTime, readingJson } from '../chart/reading-json.js';
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from '../chart/catalogue.js';
 import { VERSION } from '../site/files.js';
 import type { Site } from '../site/site.js';
 import { digest } from '../store/column-values.js';

@@ -1,6 +1,6 @@
 // https://cds-hooks.hl7.org/2.0/#feedback
-import { Calendar } from '../chart/calendar.js';
-import { fieldsOf, isList, listOf, textOf } from '../chart/json.js';
+import { Calendar } from '../common/calendar.js';
+import { fieldsOf, isList, listOf, textOf } from '../common/json.js';
 import type { FeedbackItem } from '../store/feedback.js';
 import { RequestError } from './request-error.js';
 

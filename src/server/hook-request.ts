@@ -1,5 +1,5 @@
 // https://cds-hooks.hl7.org/2.0/#http-request_1
-import type { Json } from '../chart/json.js';
+import type { Json } from '../common/json.js';
 import { compile, explain } from '../site/schemas.js';
 import { RequestError } from './request-error.js';
 

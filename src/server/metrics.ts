@@ -3,7 +3,7 @@ import type * as prometheus from 'prom-client';
 import type { Assessment } from '../cards/assessment.js';
 import type { ChartReading } from '../chart/read-chart.js';
 import type { Reading } from '../chart/reading.js';
-import type { InputId } from '../scores/inputs.js';
+import type { InputId } from '../chart/catalogue.js';
 
 // The package's index also loads OpenTelemetry, cluster and TLS, which would slow every start.
 const require = createRequire(import.meta.url);

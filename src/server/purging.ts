@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { MINUTE } from '../chart/calendar.js';
+import { MINUTE } from '../common/calendar.js';
 import { codeOf } from '../store/errors.js';
 import type { Log } from './log.js';
 import type { ServiceParts } from './parts.js';

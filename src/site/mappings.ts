@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { fieldsOf, listOf, textOf } from '../chart/json.js';
+import { fieldsOf, listOf, textOf } from '../common/json.js';
 import type { CodeTable, LocalCode, Mappings, SiteMappings, UnitTable } from '../chart/mapping-files.js';
 import { type Config, pathIn } from './config.js';
 import { packaged, readJson, readJsonFolder } from './files.js';

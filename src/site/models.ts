@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
-import { INPUTS } from '../scores/inputs.js';
+import { INPUTS } from '../chart/catalogue.js';
 import type { Calibration } from '../scores/score.js';
 import { type Characteristic, ladderOf, PUBLISHED_CUT_OFF, type Scorecard } from '../scores/scorecard.js';
 import { type Config, pathIn } from './config.js';

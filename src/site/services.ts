@@ -1,6 +1,6 @@
 import type { ServiceDefinition } from '../cards/service-definition.js';
-import { fieldsOf, isJson, type Json } from '../chart/json.js';
-import { isInputId } from '../scores/inputs.js';
+import { fieldsOf, isJson, type Json } from '../common/json.js';
+import { isInputId } from '../chart/catalogue.js';
 import type { Config } from './config.js';
 import { packaged, readJsonFolder } from './files.js';
 import { checker } from './schemas.js';

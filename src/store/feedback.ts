@@ -1,5 +1,5 @@
 import type { Severity } from '../cards/severity.js';
-import { DAY } from '../chart/calendar.js';
+import { DAY } from '../common/calendar.js';
 import { type Caller, callerColumns } from './cards.js';
 import { digest, indexableText, storableText, timestamp } from './column-values.js';
 import { MAX_GROUP_SIZE } from './grouped.js';

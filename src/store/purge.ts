@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../chart/calendar.js';
+import { DAY, MINUTE } from '../common/calendar.js';
 import { timestamp } from './column-values.js';
 import { DISMISSAL_LIFETIME_MS } from './feedback.js';
 import { sql } from './kysely.js';

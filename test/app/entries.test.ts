@@ -5,7 +5,7 @@ import { CUSTOMS, firstChoice, unitChoices } from '../../src/app/unit-choices.js
 import { NOTHING_KNOWN, withEntered } from '../../src/chart/entered.js';
 import { measure } from '../../src/chart/measure.js';
 import type { Readings } from '../../src/chart/reading.js';
-import { type InputId, INPUTS } from '../../src/scores/inputs.js';
+import { type InputId, INPUTS } from '../../src/chart/catalogue.js';
 import { loadSite } from '../../src/site/load.js';
 
 const { rules, main } = await loadSite();

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseNumber } from '../../src/cohort/sources/csv/cell-text.js';
 import type { CohortOptions } from '../../src/cohort/sources/index.js';
-import type { InputId } from '../../src/scores/inputs.js';
+import type { InputId } from '../../src/chart/catalogue.js';
 import { loadSite } from '../../src/site/load.js';
 import { scratchFolder } from '../support/cli.js';
 import { read } from './read.js';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import type { Fact } from '../../src/chart/facts.js';
-import { fieldsOf } from '../../src/chart/json.js';
+import { fieldsOf } from '../../src/common/json.js';
 import { extractFacts } from '../../src/chart/resources/index.js';
 import { FactStore } from '../../src/cohort/sources/fhir/fact-store.js';
 import { examplePatients } from '../../src/demo/patients/index.js';

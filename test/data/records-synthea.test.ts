@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import type { Bundle, FhirResource } from 'fhir/r4.js';
 import { describe, expect, it } from 'vitest';
-import { DAY, HOUR } from '../../src/chart/calendar.js';
+import { DAY, HOUR } from '../../src/common/calendar.js';
 import { ChartBuilder } from '../../src/chart/chart.js';
 import type { Clock } from '../../src/chart/episode.js';
 import { type ChartOutcome, type ChartReading, readChart } from '../../src/chart/read-chart.js';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { FhirResource } from 'fhir/r4.js';
-import { HOUR } from '../../src/chart/calendar.js';
+import { HOUR } from '../../src/common/calendar.js';
 import type { Fact } from '../../src/chart/facts.js';
 import type { ChartReading } from '../../src/chart/read-chart.js';
 import { extractFacts } from '../../src/chart/resources/index.js';

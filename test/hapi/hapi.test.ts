@@ -12,7 +12,7 @@ import { examplePatients } from '../../src/demo/patients/index.js';
 import { SyntheticRecord } from '../../src/demo/patients/record.js';
 import { connect } from '../../src/fhir/client.js';
 import { gatherChart } from '../../src/fhir/gather.js';
-import { NO, YES } from '../../src/scores/range.js';
+import { NO, YES } from '../../src/common/range.js';
 import { runCli } from '../support/cli.js';
 import { COMBINED, type HookAnswer, TestService } from '../support/service.js';
 import { inpatient, INPATIENT_SCORES } from '../vendors/inpatient.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/scores/evaluate.js';
-import { exactly } from '../../src/scores/range.js';
+import { exactly } from '../../src/common/range.js';
 import { loadScore } from '../../src/scores/score.js';
 import { chartOf, resultOf, scoreNamed } from '../support/chart.js';
 import { type Changes, condition, DAYS, encounter, observation, procedure, wellChart } from '../support/resources.js';

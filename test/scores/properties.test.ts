@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { EMPTY_CHART } from '../../src/chart/entered.js';
 import { inputsOf } from '../../src/chart/reading.js';
 import { evaluate, type Scored } from '../../src/scores/evaluate.js';
-import type { InputId, Inputs } from '../../src/scores/inputs.js';
-import { exactly } from '../../src/scores/range.js';
+import type { InputId, Inputs } from '../../src/chart/catalogue.js';
+import { exactly } from '../../src/common/range.js';
 import { scoreNamed } from '../support/chart.js';
 import { type Plain, plain4c, plainCapsD, plainNews2, plainPriority, plainRcos } from '../support/plain-scores.js';
 

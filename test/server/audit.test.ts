@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
 import type { ExportedEntry } from '../../src/cli/audit/entry.js';
-import { HOUR } from '../../src/chart/calendar.js';
+import { HOUR } from '../../src/common/calendar.js';
 import { VERSION } from '../../src/site/files.js';
 import { runCli, scratchFolder } from '../support/cli.js';
 import { ago, NOW, observation, wellChart } from '../support/resources.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Card } from '../../src/cards/cds-hooks.js';
-import { HOUR } from '../../src/chart/calendar.js';
+import { HOUR } from '../../src/common/calendar.js';
 import type { Config } from '../../src/site/config.js';
 import { storedEntries } from '../store/records.js';
 import { scratchFolder } from '../support/cli.js';

@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import Libsql from 'libsql';
 import { afterAll, describe, expect, it } from 'vitest';
-import { HOUR } from '../../src/chart/calendar.js';
+import { HOUR } from '../../src/common/calendar.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore } from '../../src/store/store.js';
 import { cardRecord, noon, storedEntries } from './records.js';

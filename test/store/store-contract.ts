@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { HOUR } from '../../src/chart/calendar.js';
+import { HOUR } from '../../src/common/calendar.js';
 import { summariseAudit } from '../../src/store/audit/summary.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore, type Store } from '../../src/store/store.js';

@@ -3,7 +3,7 @@ import type { Clock } from '../../src/chart/episode.js';
 import { type ChartOutcome, type ChartReading, readChart } from '../../src/chart/read-chart.js';
 import { inputsOf } from '../../src/chart/reading.js';
 import { evaluate, type ScoreResult } from '../../src/scores/evaluate.js';
-import type { InputId } from '../../src/scores/inputs.js';
+import type { InputId } from '../../src/chart/catalogue.js';
 import type { Score } from '../../src/scores/score.js';
 import { loadSite } from '../../src/site/load.js';
 import type { Site } from '../../src/site/site.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/scores/evaluate.js';
-import type { Inputs } from '../../src/scores/inputs.js';
+import type { Inputs } from '../../src/chart/catalogue.js';
 import { loadScore } from '../../src/scores/score.js';
 import { percentAt, type Scorecard } from '../../src/scores/scorecard.js';
 import { MADE_UP_SCORECARD, measured } from './synthetic.js';

@@ -1,6 +1,6 @@
 import type { Entrant } from '../../src/cohort/validation/study.js';
-import type { InputId, Inputs } from '../../src/scores/inputs.js';
-import { exactly } from '../../src/scores/range.js';
+import type { InputId, Inputs } from '../../src/chart/catalogue.js';
+import { exactly } from '../../src/common/range.js';
 import type { Scorecard } from '../../src/scores/scorecard.js';
 
 export const measured = (values: Partial<Record<InputId, number>>): Inputs =>

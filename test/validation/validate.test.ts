@@ -7,7 +7,7 @@ import { recalibrate } from '../../src/cohort/validation/recalibrate.js';
 import { enterIn, MarkSheet } from '../../src/cohort/validation/marks.js';
 import { gatherStudy } from '../../src/cohort/validation/study.js';
 import { validate } from '../../src/cohort/validation/validate.js';
-import type { Inputs } from '../../src/scores/inputs.js';
+import type { Inputs } from '../../src/chart/catalogue.js';
 import { loadScore, type ScoreSettings } from '../../src/scores/score.js';
 import { cohortOf, type Group, MADE_UP_SCORECARD, measured } from './synthetic.js';
 

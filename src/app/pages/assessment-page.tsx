@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
-import { listText, rangeText } from '../../cards/phrases.js';
+import { listText } from '../../common/text.js';
+import { rangeText } from '../../cards/phrases.js';
 import { riskAssessmentOf } from '../../cards/risk-assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import { overtaken } from '../entries.js';
 import type { Problem } from '../problem.js';
 import type { Context, PatientRecord } from '../record.js';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { assumptionsText } from '../../cards/evidence.js';
 import { NOTHING_KNOWN } from '../../chart/entered.js';
-import { INPUT_IDS } from '../../scores/inputs.js';
+import { INPUT_IDS } from '../../chart/catalogue.js';
 import type { Site } from '../../site/site.js';
 import { type Custom, CUSTOMS } from '../unit-choices.js';
 import { Actions } from '../view/actions.js';

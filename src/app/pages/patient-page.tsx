@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { capitalised } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
 import { asProblem, Problem, REOPEN } from '../problem.js';
 import { type Context, type PatientRecord, readRecord } from '../record.js';
 import { ProblemNotice } from '../view/notice.js';

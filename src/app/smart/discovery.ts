@@ -1,5 +1,5 @@
 // https://hl7.org/fhir/smart-app-launch/conformance.html
-import { fieldsOf, listOf, textOf } from '../../chart/json.js';
+import { fieldsOf, listOf, textOf } from '../../common/json.js';
 import { Problem } from '../problem.js';
 
 export interface SmartConfiguration {

@@ -1,6 +1,6 @@
 // https://hl7.org/fhir/smart-app-launch/app-launch.html, as a public client.
 import * as oauth from 'oauth4webapi';
-import { fieldsOf } from '../../chart/json.js';
+import { fieldsOf } from '../../common/json.js';
 import { allowedBase } from '../../fhir/base-url.js';
 import { Problem, REOPEN } from '../problem.js';
 import { discover, PATIENCE_MS } from './discovery.js';

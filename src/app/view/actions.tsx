@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
-import { listText } from '../../cards/phrases.js';
-import type { Json } from '../../chart/json.js';
-import { INPUTS } from '../../scores/inputs.js';
+import { listText } from '../../common/text.js';
+import type { Json } from '../../common/json.js';
+import { INPUTS } from '../../chart/catalogue.js';
 import { noteOf } from '../note.js';
 import { asProblem, type Problem } from '../problem.js';
 import { fullTimeText } from '../times.js';

@@ -1,4 +1,4 @@
-import { reaches } from '../../scores/range.js';
+import { reaches } from '../../common/range.js';
 import type { Band, Score } from '../../scores/score.js';
 
 export interface BandScale {

@@ -1,4 +1,4 @@
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { Worksheet } from '../worksheet.js';
 import { EntryControl, promptFor } from './entry-controls.js';
 import { groupInputs } from './input-groups.js';

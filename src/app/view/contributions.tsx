@@ -1,5 +1,6 @@
 import type { Assessment } from '../../cards/assessment.js';
-import { capitalised, rangeText, readingText } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
+import { rangeText, readingText } from '../../cards/phrases.js';
 import { contributions } from '../../scores/evaluate.js';
 import type { Score } from '../../scores/score.js';
 import type { Term } from '../../scores/terms.js';

@@ -1,8 +1,9 @@
 // The shapes of the plot, in a box of WIDTH by HEIGHT that the page stretches.
 import type { Assessment } from '../../cards/assessment.js';
-import { capitalised, numberText, resultText } from '../../cards/phrases.js';
-import { type InputId, INPUTS, isYes } from '../../scores/inputs.js';
-import { hull, type Range } from '../../scores/range.js';
+import { capitalised } from '../../common/text.js';
+import { numberText, resultText } from '../../cards/phrases.js';
+import { type InputId, INPUTS, isYes } from '../../chart/catalogue.js';
+import { hull, type Range } from '../../common/range.js';
 import type { Score } from '../../scores/score.js';
 import type { Course } from '../course.js';
 import { valueText } from './reading-words.js';

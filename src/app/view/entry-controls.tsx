@@ -1,6 +1,6 @@
 import { useId, useState } from 'preact/hooks';
-import { capitalised } from '../../cards/phrases.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { capitalised } from '../../common/text.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import { chartedMeasurement, isGiven, type Typed } from '../entries.js';
 import { firstChoice, unitChoices } from '../unit-choices.js';
 import type { Worksheet } from '../worksheet.js';

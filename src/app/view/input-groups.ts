@@ -1,4 +1,4 @@
-import { type InputId, type InputKind, INPUTS, isYes } from '../../scores/inputs.js';
+import { type InputId, type InputKind, INPUTS, isYes } from '../../chart/catalogue.js';
 import type { Worksheet } from '../worksheet.js';
 
 const TITLES: Record<InputKind, string> = {

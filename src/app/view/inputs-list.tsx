@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
 import { assumptionsText } from '../../cards/evidence.js';
-import { capitalised } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
 import type { Evidence } from '../../chart/facts.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import { isGiven } from '../entries.js';
 import type { Worksheet } from '../worksheet.js';
 import { EnteredMark, EntryControl } from './entry-controls.js';

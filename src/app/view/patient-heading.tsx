@@ -1,4 +1,4 @@
-import type { Json } from '../../chart/json.js';
+import type { Json } from '../../common/json.js';
 import { detailsOf, nameOf } from '../patient-details.js';
 
 export function PatientHeading({ patient, more = [] }: { patient: Json | undefined; more?: readonly string[] }) {

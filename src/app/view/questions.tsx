@@ -1,7 +1,7 @@
 import { useRef } from 'preact/hooks';
-import { capitalised, listText } from '../../cards/phrases.js';
+import { capitalised, listText } from '../../common/text.js';
 import { consequences } from '../../cards/questions.js';
-import { type InputId, INPUTS, isLaboratory } from '../../scores/inputs.js';
+import { type InputId, INPUTS, isLaboratory } from '../../chart/catalogue.js';
 import type { Worksheet } from '../worksheet.js';
 import { AnswerButtons, EnteredMark, NumberField, promptFor } from './entry-controls.js';
 import { Panel } from './panel.js';

@@ -1,6 +1,6 @@
 import { bandText } from '../../cards/phrases.js';
 import { stanceOf } from '../../cards/verdict.js';
-import type { Range } from '../../scores/range.js';
+import type { Range } from '../../common/range.js';
 import type { Score } from '../../scores/score.js';
 import { scaleFor } from './band-scale.js';
 

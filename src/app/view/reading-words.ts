@@ -1,16 +1,10 @@
 // One reading, in the pieces that a table row shows.
-import {
-  ageText,
-  capitalised,
-  measurementLabel,
-  measurementText,
-  rangeText,
-  readingText,
-} from '../../cards/phrases.js';
-import { type Calendar, DAY } from '../../chart/calendar.js';
+import { capitalised } from '../../common/text.js';
+import { ageText, measurementLabel, measurementText, rangeText, readingText } from '../../cards/phrases.js';
+import { type Calendar, DAY } from '../../common/calendar.js';
 import type { Evidence } from '../../chart/facts.js';
 import { type Basis, isMeasurement, type Reading } from '../../chart/reading.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import { dateText, timeText } from '../times.js';
 
 /** As the record has it: "18.4 mg/dL", or "Urea nitrogen 44 mg/dL" where the name matters. */

@@ -2,8 +2,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
 import { unreadText } from '../../cards/evidence.js';
-import { ageText, listText } from '../../cards/phrases.js';
-import { instant, MINUTE } from '../../chart/calendar.js';
+import { listText } from '../../common/text.js';
+import { ageText } from '../../cards/phrases.js';
+import { instant, MINUTE } from '../../common/calendar.js';
 import { Notice } from './notice.js';
 
 export function RefusedNotice({ refused }: { refused: readonly string[] }) {

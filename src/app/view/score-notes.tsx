@@ -1,6 +1,7 @@
-import { capitalised, resultText } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
+import { resultText } from '../../cards/phrases.js';
 import type { Verdict } from '../../cards/verdict.js';
-import { exactly, type Range } from '../../scores/range.js';
+import { exactly, type Range } from '../../common/range.js';
 
 interface Props {
   verdict: Verdict;

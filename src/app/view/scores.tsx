@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Assessment } from '../../cards/assessment.js';
 import { caveatsOf } from '../../cards/cautions.js';
-import { capitalised, resultText } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
+import { resultText } from '../../cards/phrases.js';
 import { lackingText } from '../../cards/summary.js';
 import type { Stance, Verdict } from '../../cards/verdict.js';
 import { Contributions } from './contributions.js';

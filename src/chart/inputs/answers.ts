@@ -1,5 +1,5 @@
-import { hull, isExact, type Range } from '../../scores/range.js';
-import type { Span } from '../calendar.js';
+import { hull, isExact, type Range } from '../../common/range.js';
+import type { Span } from '../../common/calendar.js';
 import type { Evidence } from '../facts.js';
 import { inDoubt, NOT_KNOWN, type Reading } from '../reading.js';
 

@@ -1,6 +1,6 @@
 // What has happened during this illness.
-import { NO } from '../../scores/range.js';
-import { DAY } from '../calendar.js';
+import { NO } from '../../common/range.js';
+import { DAY } from '../../common/calendar.js';
 import type { Concept } from '../concepts.js';
 import { type Evidence, UNDATED } from '../facts.js';
 import { inDoubt, NOT_KNOWN, type Reading } from '../reading.js';

@@ -1,7 +1,7 @@
 // What the patient had before this illness.
-import { INPUTS } from '../../scores/inputs.js';
-import { exceeds, NO, type Range, reaches, UNKNOWN, YES } from '../../scores/range.js';
-import { DAY } from '../calendar.js';
+import { INPUTS } from '../catalogue.js';
+import { exceeds, NO, type Range, reaches, UNKNOWN, YES } from '../../common/range.js';
+import { DAY } from '../../common/calendar.js';
 import type { Concept } from '../concepts.js';
 import { inDoubt, NONE_RECORDED, NOT_KNOWN, type Reading, recordedYes } from '../reading.js';
 import { type Entry, isHistory, type View } from '../view.js';

@@ -1,6 +1,6 @@
 // Inputs that are measured numbers.
-import { type InputId, INPUTS, type Value } from '../../scores/inputs.js';
-import { hull } from '../../scores/range.js';
+import { type InputId, INPUTS, type Value } from '../catalogue.js';
+import { hull } from '../../common/range.js';
 import { QUANTITIES } from '../concepts.js';
 import type { Measurement } from '../facts.js';
 import { NOT_KNOWN, type Reading } from '../reading.js';

@@ -1,5 +1,5 @@
 // Air or oxygen, and the saturation target. A bare SpO2 says nothing about either.
-import { exceeds, NO, YES } from '../../scores/range.js';
+import { exceeds, NO, YES } from '../../common/range.js';
 import type { Concept } from '../concepts.js';
 import type { Measurement } from '../facts.js';
 import { inDoubt, NONE_RECORDED, type Reading, recordedYes, type Unusable } from '../reading.js';

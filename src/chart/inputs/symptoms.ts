@@ -1,5 +1,5 @@
-import { NO, type Range, reaches, UNKNOWN, YES } from '../../scores/range.js';
-import { DAY, isVague } from '../calendar.js';
+import { NO, type Range, reaches, UNKNOWN, YES } from '../../common/range.js';
+import { DAY, isVague } from '../../common/calendar.js';
 import type { Evidence } from '../facts.js';
 import { inDoubt, isMeasurement, type Reading } from '../reading.js';
 import { latest, newestStart, type View, VITAL_HOURS } from '../view.js';

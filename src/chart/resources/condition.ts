@@ -1,7 +1,7 @@
-import type { Calendar, Span } from '../calendar.js';
+import type { Calendar, Span } from '../../common/calendar.js';
 import type { Meaning } from '../concepts.js';
 import type { ConditionFact, Fact } from '../facts.js';
-import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../json.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../../common/json.js';
 import { idInReference, referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept, type Terminology } from '../terminology.js';

@@ -1,6 +1,6 @@
 import type { Meaning } from '../concepts.js';
 import type { Fact, Setting } from '../facts.js';
-import { fieldsOf, isAbsent, type Json, listOf } from '../json.js';
+import { fieldsOf, isAbsent, type Json, listOf } from '../../common/json.js';
 import { idsOf, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 

@@ -1,7 +1,7 @@
 // The coded statements in an Observation or one of its components.
 import type { Concept, Meaning } from '../concepts.js';
 import type { Evidence, Fact } from '../facts.js';
-import { isAbsent, type Json, listOf } from '../json.js';
+import { isAbsent, type Json, listOf } from '../../common/json.js';
 import type { ChartRules } from '../rules.js';
 
 /** Codes that are a statement in themselves, as Observation.code, with no value or with a yes or a no. */

@@ -1,5 +1,5 @@
 import type { Fact } from '../facts.js';
-import { fieldsOf, isAbsent, isList, type Json, listOf } from '../json.js';
+import { fieldsOf, isAbsent, isList, type Json, listOf } from '../../common/json.js';
 import type { ChartRules } from '../rules.js';
 import { readCondition } from './condition.js';
 import { readEncounter } from './encounter.js';

@@ -1,7 +1,7 @@
-import { type Calendar, isVague, type Span } from '../calendar.js';
+import { type Calendar, isVague, type Span } from '../../common/calendar.js';
 import { GCS_ANSWERS, isMeasureConcept, type Meaning, type MeasureConcept, measureOf, MEASURES } from '../concepts.js';
 import { type Evidence, type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
-import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../json.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
 import { measure } from '../measure.js';
 import { sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';

@@ -1,7 +1,7 @@
-import type { Span } from '../calendar.js';
+import type { Span } from '../../common/calendar.js';
 import { type Meaning, measureOf, PANELS, type Quantity } from '../concepts.js';
 import type { Fact } from '../facts.js';
-import { fieldsOf, type Json } from '../json.js';
+import { fieldsOf, type Json } from '../../common/json.js';
 import type { ChartRules } from '../rules.js';
 
 const panels: Partial<Record<Meaning, readonly Quantity[]>> = PANELS;

@@ -1,6 +1,6 @@
-import { parseCivilDate } from '../calendar.js';
+import { parseCivilDate } from '../../common/calendar.js';
 import type { Fact } from '../facts.js';
-import { isAbsent, type Json, textOf } from '../json.js';
+import { isAbsent, type Json, textOf } from '../../common/json.js';
 import { sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 

@@ -1,5 +1,5 @@
 import type { Fact } from '../facts.js';
-import { fieldsOf, type Json } from '../json.js';
+import { fieldsOf, type Json } from '../../common/json.js';
 import { sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept } from '../terminology.js';

@@ -1,8 +1,8 @@
 // The numbers in an Observation or one of its components.
-import { exactly, hull } from '../../scores/range.js';
+import { exactly, hull } from '../../common/range.js';
 import type { MeasureConcept } from '../concepts.js';
 import type { Written } from '../facts.js';
-import { fieldsOf, isAbsent, isJson, type Json, listOf, textOf } from '../json.js';
+import { fieldsOf, isAbsent, isJson, type Json, listOf, textOf } from '../../common/json.js';
 import { COMPARATORS, parseWritten } from '../measure.js';
 import type { ChartRules, SourcedLimits } from '../rules.js';
 import { convert } from '../units.js';

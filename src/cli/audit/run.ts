@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { Calendar, type Span } from '../../chart/calendar.js';
+import { Calendar, type Span } from '../../common/calendar.js';
 import { type Config, databaseOf, readConfig } from '../../site/config.js';
 import { loadServices } from '../../site/services.js';
 import { readAudit } from '../../store/audit/entries.js';

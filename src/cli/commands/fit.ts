@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { Inputs } from '../../scores/inputs.js';
+import type { Inputs } from '../../chart/catalogue.js';
 import { SCORECARD_INPUTS, type ScorecardInput } from '../../scores/scorecard.js';
 import { asScorecard } from '../../site/models.js';
 import {

@@ -1,5 +1,5 @@
 // The codes that mean nothing to us. Most are of no use to any score; a few are the site's own names for an input.
-import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../chart/json.js';
+import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../common/json.js';
 import { writtenValue } from '../../chart/resources/quantity.js';
 import type { Terminology } from '../../chart/terminology.js';
 

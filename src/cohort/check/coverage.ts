@@ -2,7 +2,7 @@
 import type { Reading, Readings } from '../../chart/reading.js';
 import { inputsOf } from '../../chart/reading.js';
 import { evaluate } from '../../scores/evaluate.js';
-import { INPUT_IDS, type InputId } from '../../scores/inputs.js';
+import { INPUT_IDS, type InputId } from '../../chart/catalogue.js';
 import type { Score } from '../../scores/score.js';
 
 /** Each patient counts once for each input. `assumed` is a "no" from silence, or the site's own assumption. */

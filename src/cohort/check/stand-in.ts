@@ -1,4 +1,4 @@
-import type { Span } from '../../chart/calendar.js';
+import type { Span } from '../../common/calendar.js';
 import type { Chart } from '../../chart/chart.js';
 import type { Fact } from '../../chart/facts.js';
 import { readChart } from '../../chart/read-chart.js';

@@ -1,6 +1,6 @@
 // What a site's data looks like to us, gathered in one pass.
 import type { Fact } from '../../chart/facts.js';
-import type { Json } from '../../chart/json.js';
+import type { Json } from '../../common/json.js';
 import { isMeasurement } from '../../chart/reading.js';
 import type { Site } from '../../site/site.js';
 import type { SourcedPatient } from '../sources/cohort-patient.js';

@@ -2,7 +2,7 @@
 import { type MeasureConcept, MEASURES, QUANTITIES, type Quantity } from '../../chart/concepts.js';
 import type { Measurement } from '../../chart/facts.js';
 import { convert, type Unit, type Units } from '../../chart/units.js';
-import type { Range } from '../../scores/range.js';
+import type { Range } from '../../common/range.js';
 
 export interface UnknownUnit {
   readonly concept: MeasureConcept;

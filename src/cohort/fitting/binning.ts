@@ -1,5 +1,5 @@
 import type { ScorecardInput } from '../../scores/scorecard.js';
-import { logit } from '../statistics/regression.js';
+import { logit } from '../../common/log-odds.js';
 import { type Case, countEvents, type Counts, tally, totalOf } from '../statistics/tally.js';
 import { flattenPeaks, growTree, roundestCut } from './tree.js';
 

@@ -1,5 +1,5 @@
-import { INPUTS, type Inputs } from '../../scores/inputs.js';
-import { reaches } from '../../scores/range.js';
+import { INPUTS, type Inputs } from '../../chart/catalogue.js';
+import { reaches } from '../../common/range.js';
 import {
   type Bin,
   type Characteristic,

@@ -1,4 +1,4 @@
-import type { Inputs } from '../../scores/inputs.js';
+import type { Inputs } from '../../chart/catalogue.js';
 import { percentAt, type Scorecard, type ScorecardInput, totalPoints } from '../../scores/scorecard.js';
 import { brier, calibrationFigures } from '../statistics/calibration.js';
 import { deal } from '../statistics/cross-validation.js';

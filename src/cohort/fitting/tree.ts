@@ -1,4 +1,4 @@
-import { exceeds, reaches } from '../../scores/range.js';
+import { exceeds, reaches } from '../../common/range.js';
 import { type Counts, type Level, totalOf } from '../statistics/tally.js';
 
 export interface TreeLimits {

@@ -8,7 +8,7 @@ import { summaryOf } from '../../cards/summary.js';
 import type { Verdict } from '../../cards/verdict.js';
 import type { Reading } from '../../chart/reading.js';
 import { contributions } from '../../scores/evaluate.js';
-import { type InputId, INPUTS } from '../../scores/inputs.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { ResultFormat } from './format.js';
 import { printable, textTable } from './text-table.js';
 

@@ -1,9 +1,10 @@
 // For a person to read, so it says of a score only what the card would.
 import { assess, type Assessment, type Panel } from '../../cards/assessment.js';
-import { listText, resultText } from '../../cards/phrases.js';
+import { listText } from '../../common/text.js';
+import { resultText } from '../../cards/phrases.js';
 import { vulnerabilitiesOf } from '../../cards/reassurance.js';
 import type { Stance, Verdict } from '../../cards/verdict.js';
-import { INPUTS } from '../../scores/inputs.js';
+import { INPUTS } from '../../chart/catalogue.js';
 import type { ResultFormat } from './format.js';
 import { columnLayout, type TextRow } from './text-table.js';
 

@@ -1,6 +1,6 @@
 // What `fit` and `recalibrate` print.
 import { localRiskAt } from '../../scores/evaluate.js';
-import { INPUTS } from '../../scores/inputs.js';
+import { INPUTS } from '../../chart/catalogue.js';
 import type { Score } from '../../scores/score.js';
 import type { Bin, Characteristic } from '../../scores/scorecard.js';
 import type { Fit } from '../fitting/fit-study.js';

@@ -1,5 +1,5 @@
 // The report's tables as plain cells, which the terminal and the page both lay out.
-import { INPUTS } from '../../scores/inputs.js';
+import { INPUTS } from '../../chart/catalogue.js';
 import type { CutOff } from '../statistics/cut-offs.js';
 import { count, decimal, percent, percentWithInterval, pValue, withInterval } from '../validation/figures.js';
 import type { Discrimination, Population } from '../validation/population.js';

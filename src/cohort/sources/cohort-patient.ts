@@ -1,6 +1,6 @@
 import type { Situation } from '../../cards/assessment.js';
 import type { Chart } from '../../chart/chart.js';
-import type { Inputs } from '../../scores/inputs.js';
+import type { Inputs } from '../../chart/catalogue.js';
 
 /** What can be derived from a FHIR record, after presentation. */
 export const DERIVED_OUTCOMES = ['death', 'critical-illness', 'hypoxaemia-or-death'] as const;

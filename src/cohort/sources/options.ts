@@ -1,6 +1,6 @@
 import type { Clock } from '../../chart/episode.js';
 import type { Fact } from '../../chart/facts.js';
-import type { Json } from '../../chart/json.js';
+import type { Json } from '../../common/json.js';
 import type { Site } from '../../site/site.js';
 
 /** Something wrong with the input. It says where and why, and never quotes patient data. */

@@ -1,6 +1,7 @@
 // In this file a level's value is a predicted risk, strictly between 0 and 1.
 import { type Interval, proportion } from './intervals.js';
-import { logisticRegression, logit } from './regression.js';
+import { logit } from '../../common/log-odds.js';
+import { logisticRegression } from './regression.js';
 import { type Counts, equalGroups, type Level, totalOf } from './tally.js';
 
 export interface RiskGroup extends Counts {

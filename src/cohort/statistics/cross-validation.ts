@@ -1,4 +1,4 @@
-import { logistic } from '../../scores/evaluate.js';
+import { logistic } from '../../common/log-odds.js';
 import type { Interval } from './intervals.js';
 import { logisticRegression } from './regression.js';
 import { byRisingValue, type Case, type Level, rescale, tally } from './tally.js';

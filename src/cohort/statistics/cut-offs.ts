@@ -1,4 +1,4 @@
-import { reaches } from '../../scores/range.js';
+import { reaches } from '../../common/range.js';
 import { type Interval, proportion } from './intervals.js';
 import { type Counts, type Level, totalOf } from './tally.js';
 

@@ -1,5 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { logistic } from '../../scores/evaluate.js';
+import { logistic, logit } from '../../common/log-odds.js';
 import { type Interval, normalInterval } from './intervals.js';
 import { type Counts, totalOf } from './tally.js';
 
@@ -14,8 +14,6 @@ export interface Regression {
   readonly intercept: Interval;
   readonly slopes: readonly Interval[];
 }
-
-export const logit = (probability: number): number => Math.log(probability / (1 - probability));
 
 const MOST_STEPS = 60;
 const CONVERGED = 1e-8;

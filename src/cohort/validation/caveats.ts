@@ -1,5 +1,5 @@
 // What a reader must know before trusting one score's figures.
-import { INPUTS } from '../../scores/inputs.js';
+import { INPUTS } from '../../chart/catalogue.js';
 import type { Counts } from '../statistics/tally.js';
 import { ENOUGH_EVENTS, hasTooFewEvents } from './evidence.js';
 import { count, listed, patients, percent } from './figures.js';

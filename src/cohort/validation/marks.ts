@@ -1,5 +1,5 @@
 import { evaluate } from '../../scores/evaluate.js';
-import { type InputId, type Inputs, rangeOf } from '../../scores/inputs.js';
+import { type InputId, type Inputs, rangeOf } from '../../chart/catalogue.js';
 import type { Band, Score } from '../../scores/score.js';
 import type { Case } from '../statistics/tally.js';
 import type { Participant } from './study.js';

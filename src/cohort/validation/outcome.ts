@@ -1,6 +1,6 @@
 import priority from '../../scores/definitions/priority.js';
 import rcos from '../../scores/definitions/rcos.js';
-import type { Inputs } from '../../scores/inputs.js';
+import type { Inputs } from '../../chart/catalogue.js';
 
 /** The outcome that a cohort is judged on. */
 export interface Outcome {

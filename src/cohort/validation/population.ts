@@ -13,7 +13,7 @@ import {
   youdenOptimum,
 } from '../statistics/cut-offs.js';
 import { type Interval, proportion } from '../statistics/intervals.js';
-import { logit } from '../statistics/regression.js';
+import { logit } from '../../common/log-odds.js';
 import { byRisingValue, countEvents, type Counts, type Level, rescale, tally, totalOf } from '../statistics/tally.js';
 import { canBeModelled, hasTooFewEvents } from './evidence.js';
 import { type Mark, SUBGROUPS } from './marks.js';

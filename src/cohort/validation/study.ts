@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Inputs } from '../../scores/inputs.js';
+import type { Inputs } from '../../chart/catalogue.js';
 import { count } from './figures.js';
 import { type Outcome, presentAtStart } from './outcome.js';
 

@@ -1,4 +1,4 @@
-import type { InputId } from '../../scores/inputs.js';
+import type { InputId } from '../../chart/catalogue.js';
 import type { Score } from '../../scores/score.js';
 import { type AurocComparison, compareAurocs } from '../statistics/auroc.js';
 import { countEvents, type Counts } from '../statistics/tally.js';

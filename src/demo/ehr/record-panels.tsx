@@ -1,7 +1,7 @@
 import type { Observation, RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { timeText } from '../../app/times.js';
 import { Panel } from '../../app/view/panel.js';
-import { capitalised } from '../../cards/phrases.js';
+import { capitalised } from '../../common/text.js';
 import { QUANTITIES } from '../../chart/concepts.js';
 import { TESTS } from '../patients/codes.js';
 

@@ -1,6 +1,6 @@
 // What the EHR's page asks of its own server.
 import type { Bundle, FhirResource } from 'fhir/r4.js';
-import type { Json } from '../../chart/json.js';
+import type { Json } from '../../common/json.js';
 
 export interface Bed {
   readonly id: string;

@@ -8,7 +8,7 @@ import type {
   Patient,
   Quantity,
 } from 'fhir/r4.js';
-import { DAY, HOUR } from '../../chart/calendar.js';
+import { DAY, HOUR } from '../../common/calendar.js';
 import { TERMS, TESTS } from './codes.js';
 
 export type Test = keyof typeof TESTS;

@@ -1,4 +1,4 @@
-import { reaches } from '../range.js';
+import { reaches } from '../../common/range.js';
 import type { ScoreDefinition } from '../score.js';
 import { above, askedOnOxygen, each, from, ifYes, ladder, steps, term } from '../terms.js';
 

@@ -1,7 +1,7 @@
 // Tables 4 and 5 of the paper.
-import { type Inputs, rangeOf } from '../inputs.js';
+import { type Inputs, rangeOf } from '../../chart/catalogue.js';
 import { complicatedPhase, CRITICAL_EVENTS, criticalPhaseSign } from '../leoss-phase.js';
-import { exceeds, type Range, reaches } from '../range.js';
+import { exceeds, type Range, reaches } from '../../common/range.js';
 import { limitsOf } from '../reference-limits.js';
 import type { ScoreDefinition } from '../score.js';
 import { above, each, from, steps, term, timesUpperLimit } from '../terms.js';

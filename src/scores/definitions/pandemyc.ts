@@ -1,6 +1,6 @@
 // The points come from a scorecard file: see docs/pandemyc.md.
-import { INPUTS, type Inputs, isYes } from '../inputs.js';
-import { exactly } from '../range.js';
+import { INPUTS, type Inputs, isYes } from '../../chart/catalogue.js';
+import { exactly } from '../../common/range.js';
 import type { Band, ScoreDefinition, ScoreSettings } from '../score.js';
 import {
   type Characteristic,

@@ -1,7 +1,7 @@
 // The formula under Table 2 of the paper.
-import { logistic } from '../evaluate.js';
-import { isYes } from '../inputs.js';
-import { exceeds, justAbove } from '../range.js';
+import { logistic } from '../../common/log-odds.js';
+import { isYes } from '../../chart/catalogue.js';
+import { exceeds, justAbove } from '../../common/range.js';
 import type { ScoreDefinition } from '../score.js';
 import { above, ifYes, steps, term } from '../terms.js';
 

@@ -1,6 +1,6 @@
 // Tables 2 and 3 of the paper.
-import { type InputId, type Inputs, isYes, rangeOf } from '../inputs.js';
-import { justAbove, reaches } from '../range.js';
+import { type InputId, type Inputs, isYes, rangeOf } from '../../chart/catalogue.js';
+import { justAbove, reaches } from '../../common/range.js';
 import { UREA_MG_DL_PER_MMOL_L } from '../reference-limits.js';
 import type { ScoreDefinition, ScoreSettings } from '../score.js';
 import { type Axis, each, from, ladder, steps, term, timesUpperLimit } from '../terms.js';

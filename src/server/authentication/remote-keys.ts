@@ -1,5 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey } from 'jose';
-import { HOUR, MINUTE } from '../../chart/calendar.js';
+import { HOUR, MINUTE } from '../../common/calendar.js';
 import { TokenRefusal } from './refusal.js';
 
 const FETCH_TIMEOUT_MS = 2000;

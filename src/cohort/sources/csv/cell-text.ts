@@ -1,7 +1,7 @@
 // What people write in a cell for yes, no, nothing and a number.
 import type { Written } from '../../../chart/facts.js';
 import { parseWritten } from '../../../chart/measure.js';
-import { NO, type Range, UNKNOWN, YES } from '../../../scores/range.js';
+import { NO, type Range, UNKNOWN, YES } from '../../../common/range.js';
 
 const FULL_WIDTH = /[\uff01-\uff5e]/g;
 

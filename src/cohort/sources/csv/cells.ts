@@ -4,8 +4,8 @@ import type { Measurement, Written } from '../../../chart/facts.js';
 import { measure } from '../../../chart/measure.js';
 import type { ChartRules } from '../../../chart/rules.js';
 import { dDimerAssay } from '../../../chart/units.js';
-import { type InputId, INPUTS } from '../../../scores/inputs.js';
-import { NO, type Range, UNKNOWN, YES } from '../../../scores/range.js';
+import { type InputId, INPUTS } from '../../../chart/catalogue.js';
+import { NO, type Range, UNKNOWN, YES } from '../../../common/range.js';
 import { type DecimalMark, parseAnswer, parseNumber, saysNoValue } from './cell-text.js';
 import type { Target } from './headers.js';
 

@@ -1,5 +1,5 @@
 import { isMeasureConcept, type MeasureConcept, measureOf, MEASURES } from '../../../chart/concepts.js';
-import { INPUT_IDS, type InputId, isInputId } from '../../../scores/inputs.js';
+import { INPUT_IDS, type InputId, isInputId } from '../../../chart/catalogue.js';
 
 /** The input that a column gives. A measured number also has the concept that decides its units. */
 export interface Target {

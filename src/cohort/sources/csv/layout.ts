@@ -1,7 +1,7 @@
 // Which cells of a row give which inputs: from the headers, and from the columns file where there is one.
 import type { ChartRules } from '../../../chart/rules.js';
-import type { InputId } from '../../../scores/inputs.js';
-import { NO, UNKNOWN } from '../../../scores/range.js';
+import type { InputId } from '../../../chart/catalogue.js';
+import { NO, UNKNOWN } from '../../../common/range.js';
 import { cellText, type DecimalMark, parseAnswer } from './cell-text.js';
 import { type CellReader, cellReader } from './cells.js';
 import { columnsOf, type ColumnsFile, type Rule, spelledOut } from './columns-file.js';

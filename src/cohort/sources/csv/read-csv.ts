@@ -3,8 +3,8 @@ import { EMPTY_CHART, type Entered, withEntered } from '../../../chart/entered.j
 import { withAssumptions } from '../../../chart/read-chart.js';
 import { inDoubt, inputsOf, NOT_KNOWN, type Reading } from '../../../chart/reading.js';
 import type { ChartRules } from '../../../chart/rules.js';
-import { type InputId, INPUTS } from '../../../scores/inputs.js';
-import { UNKNOWN } from '../../../scores/range.js';
+import { type InputId, INPUTS } from '../../../chart/catalogue.js';
+import { UNKNOWN } from '../../../common/range.js';
 import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile } from '../files.js';
 import type { CohortOptions } from '../options.js';

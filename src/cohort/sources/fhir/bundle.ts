@@ -1,6 +1,6 @@
 // A Bundle of any type, about one patient or many.
 import type { Fact } from '../../../chart/facts.js';
-import { fieldsOf, isList, type Json, textOf } from '../../../chart/json.js';
+import { fieldsOf, isList, type Json, textOf } from '../../../common/json.js';
 import { idsOf, sourceOf } from '../../../chart/references.js';
 import { type Page, readPage, resourceOf } from '../../../fhir/page.js';
 import { Progress } from '../../../fhir/progress.js';

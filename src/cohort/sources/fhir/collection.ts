@@ -1,7 +1,7 @@
 // Sorts resources from any number of files, in any order, into one chart a patient.
 import type { Chart, Gap } from '../../../chart/chart.js';
 import type { Fact } from '../../../chart/facts.js';
-import { isJson, type Json } from '../../../chart/json.js';
+import { isJson, type Json } from '../../../common/json.js';
 import { idInReference, idsOf, subjectOf } from '../../../chart/references.js';
 import { extractFacts, isReadType } from '../../../chart/resources/index.js';
 import type { CohortOptions } from '../options.js';

@@ -1,5 +1,5 @@
 // Facts as bytes, for one run only. Each case of `readFact` takes the fields in the order that `writeFact` gave them.
-import type { Span } from '../../../chart/calendar.js';
+import type { Span } from '../../../common/calendar.js';
 import type { Concept, MeasureConcept, Quantity } from '../../../chart/concepts.js';
 import type { Comparator, ConditionFact, Fact, Measurement, Problem, Setting } from '../../../chart/facts.js';
 import type { SourcedLimits } from '../../../chart/rules.js';

@@ -1,5 +1,5 @@
 import type { Fact } from '../../../chart/facts.js';
-import { fieldsOf, isAbsent, type Json } from '../../../chart/json.js';
+import { fieldsOf, isAbsent, type Json } from '../../../common/json.js';
 
 const BAD_DATE = 'a date is not used: it is absent or not written as FHIR requires (2021-03-04, 2021-03-04T08:30:00Z)';
 

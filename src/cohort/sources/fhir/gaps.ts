@@ -1,7 +1,7 @@
 // What is unknown when part of an export is lost. Silence must not pass for "no history".
 import type { Gap, Topic } from '../../../chart/chart.js';
 import { SOURCES } from '../../../fhir/sources.js';
-import { INPUT_IDS } from '../../../scores/inputs.js';
+import { INPUT_IDS } from '../../../chart/catalogue.js';
 
 const ALL: readonly Topic[] = [...INPUT_IDS, 'covid-19', 'encounter', 'pending-tests'];
 

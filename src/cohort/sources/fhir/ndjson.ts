@@ -1,6 +1,6 @@
 // Bulk Data: one resource a line.
 import type { Fact } from '../../../chart/facts.js';
-import { fieldsOf } from '../../../chart/json.js';
+import { fieldsOf } from '../../../common/json.js';
 import { idInReference } from '../../../chart/references.js';
 import type { CohortOptions } from '../options.js';
 import { addBundle } from './bundle.js';

@@ -1,5 +1,5 @@
 // What happened to a patient between presentation and the end of follow-up.
-import { type Calendar, DAY, type Span } from '../../../chart/calendar.js';
+import { type Calendar, DAY, type Span } from '../../../common/calendar.js';
 import type { Chart } from '../../../chart/chart.js';
 import { FactIndex } from '../../../chart/fact-index.js';
 import { UNDATED } from '../../../chart/facts.js';
@@ -9,7 +9,7 @@ import { oxygenEvidence } from '../../../chart/inputs/oxygen.js';
 import type { ChartReading } from '../../../chart/read-chart.js';
 import { View } from '../../../chart/view.js';
 import rcos from '../../../scores/definitions/rcos.js';
-import type { Inputs } from '../../../scores/inputs.js';
+import type { Inputs } from '../../../chart/catalogue.js';
 import type { DerivedOutcome } from '../cohort-patient.js';
 
 /** Undefined when the record cannot settle it. */

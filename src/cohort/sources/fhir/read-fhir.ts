@@ -1,5 +1,5 @@
 import type { Chart } from '../../../chart/chart.js';
-import { isJson, isList } from '../../../chart/json.js';
+import { isJson, isList } from '../../../common/json.js';
 import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile, openFile } from '../files.js';
 import type { CohortOptions } from '../options.js';

@@ -1,4 +1,4 @@
-import { type Range, UNKNOWN } from './range.js';
+import { type Range, UNKNOWN } from '../common/range.js';
 
 /** Where an input comes from, which decides how long it stays current and how a gap in it is closed. */
 export type InputKind = 'demographic' | 'vital' | 'laboratory' | 'bedside' | 'history' | 'complication';
