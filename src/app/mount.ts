@@ -1,4 +1,4 @@
-// The browser's half of src/server/app-routes-page.ts.
+// The browser's half of src/server/pages/send-page.ts.
 import { type ComponentChild, render } from 'preact';
 
 const root = document.getElementById('root') as HTMLElement;

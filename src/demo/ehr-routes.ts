@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Router } from 'express';
 import type { Json } from '../common/json.js';
-import { asset, sendPage } from '../server/pages.js';
-import { DEFAULT_CLIENT_ID } from '../server/app-routes.js';
+import { asset, sendPage } from '../server/pages/send-page.js';
+import { DEFAULT_CLIENT_ID } from '../server/pages/app-routes.js';
 import type { Site } from '../site/site.js';
 import { authorizationServer } from './authorization-server.js';
 import type { Ward } from './ehr/requests.js';

@@ -1,7 +1,7 @@
 import type { Config } from '../site/config.js';
 import type { Site } from '../site/site.js';
 import type { Store } from '../store/store.js';
-import type { Metrics } from './metrics.js';
+import type { Metrics } from './operations/metrics.js';
 
 /** What the pieces of a running service share. */
 export interface ServiceParts {

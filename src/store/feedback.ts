@@ -3,13 +3,13 @@ import { DAY } from '../common/calendar.js';
 import { type Caller, callerColumns } from './cards.js';
 import { digest, indexableText, storableText, timestamp } from './column-values.js';
 import { MAX_GROUP_SIZE } from './grouped.js';
-import type { Database, FeedbackRow, Outcome } from './tables.js';
+import type { Database, FeedbackRow, CardResponse } from './tables.js';
 
 export const DISMISSAL_LIFETIME_MS = DAY;
 
 export interface FeedbackItem {
   card: string;
-  outcome: Outcome;
+  outcome: CardResponse;
   outcomeTime: number;
   acceptedSuggestions: string[];
   reason?: { system?: string; code?: string; display?: string };

@@ -3,7 +3,7 @@ import type { Kysely } from 'kysely';
 /** `quiet`: withheld because the user had dismissed it. `silent`: withheld by silent mode. */
 export type Delivery = 'shown' | 'quiet' | 'silent';
 
-export type Outcome = 'accepted' | 'overridden';
+export type CardResponse = 'accepted' | 'overridden';
 
 /** Times are ISO 8601 in UTC, which sorts as text in both databases. */
 export interface CardRow {
@@ -34,7 +34,7 @@ export interface FeedbackRow {
   received_at: string;
   client: string;
   tenant: string;
-  outcome: Outcome;
+  outcome: CardResponse;
   outcome_at: string;
   reason_system: string | null;
   reason_code: string | null;

@@ -4,7 +4,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { Router } from 'express';
 import { describe, expect, it } from 'vitest';
-import { accessFor } from '../../src/server/exposure.js';
+import { accessFor } from '../../src/server/authentication/exposure.js';
 import type { Config } from '../../src/site/config.js';
 import { runCli, scratchFolder } from '../support/cli.js';
 import { wellChart } from '../support/resources.js';

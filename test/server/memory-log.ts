@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { createLog } from '../../src/server/log.js';
+import { createLog } from '../../src/server/operations/log.js';
 import { PATIENTLY } from './served.js';
 
 export function memoryLog() {

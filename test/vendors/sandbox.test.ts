@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { fillPrefetch } from '../../src/demo/prefetch.js';
-import type { DiscoveredService } from '../../src/server/discovery.js';
+import type { DiscoveredService } from '../../src/server/hooks/discovery.js';
 import { NOW } from '../support/resources.js';
 import { COMBINED, useService } from '../support/service.js';
 import { inpatient, INPATIENT_SCORES } from './inpatient.js';

@@ -6,7 +6,7 @@ import type { Card } from '../../cards/cds-hooks.js';
 import { type ExamplePatient, examplePatients } from '../../demo/patients/index.js';
 import { fillPrefetch } from '../../demo/prefetch.js';
 import { forSyntheticPatients } from '../../demo/synthetic-config.js';
-import type { DiscoveredService } from '../../server/discovery.js';
+import type { DiscoveredService } from '../../server/hooks/discovery.js';
 import { startService } from '../../server/service.js';
 import { readConfig } from '../../site/config.js';
 

@@ -24,7 +24,7 @@ async function run(options: ServeOptions): Promise<void> {
   delete process.env.DEBUG;
   const [{ startService }, { createLog }] = await Promise.all([
     import('../../server/service.js'),
-    import('../../server/log.js'),
+    import('../../server/operations/log.js'),
   ]);
   const log = createLog(config.logLevel ?? 'info');
   const { url, access, close } = await startService({

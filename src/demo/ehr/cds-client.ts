@@ -1,6 +1,6 @@
 // The EHR's half of CDS Hooks. Each call is kept for the inspector.
 import type { Card } from '../../cards/cds-hooks.js';
-import type { DiscoveredService } from '../../server/discovery.js';
+import type { DiscoveredService } from '../../server/hooks/discovery.js';
 import { ask, send, type Token } from './requests.js';
 
 export interface Exchange {

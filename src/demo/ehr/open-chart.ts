@@ -2,7 +2,7 @@
 import type { Observation, RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Card, Coding, Suggestion } from '../../cards/cds-hooks.js';
-import type { DiscoveredService } from '../../server/discovery.js';
+import type { DiscoveredService } from '../../server/hooks/discovery.js';
 import { CdsClient, type Exchange } from './cds-client.js';
 import { ask, searchChart, tokenFor } from './requests.js';
 

@@ -1,6 +1,6 @@
 import { createPublicKey, type JsonWebKey } from 'node:crypto';
 import type { ClientConfig } from '../../site/config.js';
-import { isLoopback, urlAt } from '../exposure.js';
+import { isLoopback, urlAt } from './exposure.js';
 
 /** What the schema cannot say. A key that could never verify a token stops the start, not the first call. */
 export function checkClients(clients: readonly ClientConfig[]): void {

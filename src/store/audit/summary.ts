@@ -1,10 +1,10 @@
 import { feedbackWithCards } from '../feedback.js';
 import { sql } from '../kysely.js';
-import type { Database, Delivery, Outcome } from '../tables.js';
+import type { Database, Delivery, CardResponse } from '../tables.js';
 import { type AuditFilter, cardsMatching } from './filter.js';
 
 /** Counts of cards. A card may be both accepted and overridden, and counts once under each. */
-export interface CardCounts extends Record<Delivery | Outcome, number> {
+export interface CardCounts extends Record<Delivery | CardResponse, number> {
   service: string;
   indicator: string;
   cards: number;
@@ -34,7 +34,7 @@ const countOf = (expression: ReturnType<typeof sql>) => sql<number>`cast(count($
 const cardCount = countOf(sql`*`);
 const patientCount = countOf(sql`distinct patient_id`);
 const delivered = (delivery: Delivery) => countOf(sql`case when delivery = ${sql.lit(delivery)} then 1 end`);
-const answered = (outcome: Outcome) =>
+const answered = (outcome: CardResponse) =>
   countOf(sql`(
     select 1 from feedback
     where card_uuid = cards.uuid and feedback.client = cards.client and feedback.tenant = cards.tenant

@@ -1,8 +1,8 @@
 import { Router } from 'express';
-import type { PageSettings } from '../app/settings.js';
-import { allFhirServers, type Config } from '../site/config.js';
-import type { Site } from '../site/site.js';
-import { asset, sendPage } from './pages.js';
+import type { PageSettings } from '../../app/settings.js';
+import { allFhirServers, type Config } from '../../site/config.js';
+import type { Site } from '../../site/site.js';
+import { asset, sendPage } from './send-page.js';
 
 export const DEFAULT_CLIENT_ID = 'prognosis-cds';
 

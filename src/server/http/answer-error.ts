@@ -1,12 +1,12 @@
 // The one place where errors become responses.
 import type { NextFunction, Request } from 'express';
 import type { OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
-import { fieldsOf } from '../common/json.js';
-import { StoreUnavailableError } from '../store/errors.js';
-import { TokenRefusal } from './authentication/refusal.js';
-import type { Call, CallResponse } from './call.js';
-import { errorFields } from './log.js';
-import type { Metrics } from './metrics.js';
+import { fieldsOf } from '../../common/json.js';
+import { StoreUnavailableError } from '../../store/errors.js';
+import { TokenRefusal } from '../authentication/refusal.js';
+import type { Call, CallResponse } from '../operations/call.js';
+import { errorFields } from '../operations/log.js';
+import type { Metrics } from '../operations/metrics.js';
 import { RequestError } from './request-error.js';
 import { respond } from './respond.js';
 

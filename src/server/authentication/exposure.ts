@@ -1,8 +1,8 @@
 // Who can reach the service, and whether that is safe.
 import { BlockList, isIP } from 'node:net';
 import type { RequestHandler } from 'express';
-import type { Config } from '../site/config.js';
-import { RequestError } from './request-error.js';
+import type { Config } from '../../site/config.js';
+import { RequestError } from '../http/request-error.js';
 
 /** `loopback`: no token is asked for, so only this machine is answered. `open`: that safeguard is switched off. */
 export type Access = 'tokens' | 'loopback' | 'open';

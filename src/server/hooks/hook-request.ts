@@ -1,7 +1,7 @@
 // https://cds-hooks.hl7.org/2.0/#http-request_1
-import type { Json } from '../common/json.js';
-import { compile, explain } from '../site/schemas.js';
-import { RequestError } from './request-error.js';
+import type { Json } from '../../common/json.js';
+import { compile, explain } from '../../site/schemas.js';
+import { RequestError } from '../http/request-error.js';
 
 export interface HookRequest {
   readonly hook: string;

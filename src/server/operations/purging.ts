@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import { MINUTE } from '../common/calendar.js';
-import { codeOf } from '../store/errors.js';
+import { MINUTE } from '../../common/calendar.js';
+import { codeOf } from '../../store/errors.js';
 import type { Log } from './log.js';
-import type { ServiceParts } from './parts.js';
+import type { ServiceParts } from '../parts.js';
 
 /** Deletes what has expired, now and every minute, until the signal. It never rejects. */
 export async function keepPurging({ store, config, clock }: ServiceParts, log: Log, signal: AbortSignal) {

@@ -1,16 +1,16 @@
 // The first half of a hook call: from its body to a card that has been neither recorded nor sent.
-import type { Assessment } from '../cards/assessment.js';
-import { cardOf } from '../cards/card.js';
-import { allowedBase } from '../fhir/base-url.js';
-import type { FhirServer } from '../fhir/gather.js';
-import { allFhirServers } from '../site/config.js';
-import type { Service } from '../site/site.js';
-import type { Audience, Caller } from '../store/cards.js';
+import type { Assessment } from '../../cards/assessment.js';
+import { cardOf } from '../../cards/card.js';
+import { allowedBase } from '../../fhir/base-url.js';
+import type { FhirServer } from '../../fhir/gather.js';
+import { allFhirServers } from '../../site/config.js';
+import type { Service } from '../../site/site.js';
+import type { Audience, Caller } from '../../store/cards.js';
 import { assessHookCall } from './answer-hook.js';
-import type { Call } from './call.js';
+import type { Call } from '../operations/call.js';
 import { settingsByIssuer } from './client-settings.js';
 import { encounterIdOf, type HookRequest, readHookRequest } from './hook-request.js';
-import type { ServiceParts } from './parts.js';
+import type { ServiceParts } from '../parts.js';
 
 /** It keeps no hold on the request's body, which can be freed while the card waits for the database. */
 export interface Draft extends ReturnType<typeof cardOf> {
@@ -26,7 +26,7 @@ export async function cardDrafter({ config, site, metrics, clock }: ServiceParts
   const settingsFor = settingsByIssuer(config, site);
   const { deadlineMs = 2000, maxPages } = config.fhir ?? {};
   // The client and its HTTP stack take a while to load, and a prefetch-only site never needs them.
-  const fhir = allFhirServers(config).length > 0 ? await import('../fhir/client.js') : undefined;
+  const fhir = allFhirServers(config).length > 0 ? await import('../../fhir/client.js') : undefined;
 
   function serverFor(request: HookRequest, allowed: readonly string[], call: Call): FhirServer | undefined {
     const base = request.fhirServer ? allowedBase(request.fhirServer, allowed) : undefined;

@@ -1,5 +1,5 @@
 import type { RequestHandler } from 'express';
-import { urlAt } from './exposure.js';
+import { urlAt } from '../authentication/exposure.js';
 
 /** It runs before authentication, so a preflight needs no token and errors carry the headers too. */
 export async function allowOrigins(listed: readonly string[]): Promise<RequestHandler> {

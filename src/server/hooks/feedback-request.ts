@@ -1,8 +1,8 @@
 // https://cds-hooks.hl7.org/2.0/#feedback
-import { Calendar } from '../common/calendar.js';
-import { fieldsOf, isList, listOf, textOf } from '../common/json.js';
-import type { FeedbackItem } from '../store/feedback.js';
-import { RequestError } from './request-error.js';
+import { Calendar } from '../../common/calendar.js';
+import { fieldsOf, isList, listOf, textOf } from '../../common/json.js';
+import type { FeedbackItem } from '../../store/feedback.js';
+import { RequestError } from '../http/request-error.js';
 
 const utc = new Calendar();
 

@@ -1,6 +1,6 @@
 // https://cds-hooks.hl7.org/2.0/#discovery
-import { prefetchOf } from '../fhir/queries.js';
-import type { Site } from '../site/site.js';
+import { prefetchOf } from '../../fhir/queries.js';
+import type { Site } from '../../site/site.js';
 
 export interface DiscoveredService {
   hook: string;

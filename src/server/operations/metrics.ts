@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as prometheus from 'prom-client';
-import type { Assessment } from '../cards/assessment.js';
-import type { ChartReading } from '../chart/read-chart.js';
-import type { Reading } from '../chart/reading.js';
-import type { InputId } from '../chart/catalogue.js';
+import type { Assessment } from '../../cards/assessment.js';
+import type { ChartReading } from '../../chart/read-chart.js';
+import type { Reading } from '../../chart/reading.js';
+import type { InputId } from '../../chart/catalogue.js';
 
 // The package's index also loads OpenTelemetry, cluster and TLS, which would slow every start.
 const require = createRequire(import.meta.url);

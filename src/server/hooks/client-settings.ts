@@ -1,6 +1,6 @@
-import type { CardOptions } from '../cards/card.js';
-import type { ClientConfig, Config, Profile } from '../site/config.js';
-import type { Site } from '../site/site.js';
+import type { CardOptions } from '../../cards/card.js';
+import type { ClientConfig, Config, Profile } from '../../site/config.js';
+import type { Site } from '../../site/site.js';
 
 export interface ClientSettings {
   readonly cardOptions: CardOptions;

@@ -1,10 +1,10 @@
 // The second half of a hook call: decide whether to speak, record the card, and only then give it out.
-import { isWorse } from '../cards/severity.js';
-import type { Delivery } from '../store/tables.js';
+import { isWorse } from '../../cards/severity.js';
+import type { Delivery } from '../../store/tables.js';
 import { chartBehind, versionsOf } from './audit-trail.js';
-import type { Call } from './call.js';
+import type { Call } from '../operations/call.js';
 import type { Draft } from './draft-card.js';
-import type { ServiceParts } from './parts.js';
+import type { ServiceParts } from '../parts.js';
 
 export function cardDeliverer({ site, store, metrics }: ServiceParts) {
   const versions = versionsOf(site);

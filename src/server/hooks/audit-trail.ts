@@ -1,10 +1,10 @@
 // What the audit trail says of a card's origins. These shapes are stored, so fields may be added but never changed.
-import type { Assessment } from '../cards/assessment.js';
-import { isoTime, readingJson } from '../chart/reading-json.js';
-import type { InputId } from '../chart/catalogue.js';
-import { VERSION } from '../site/files.js';
-import type { Site } from '../site/site.js';
-import { digest } from '../store/column-values.js';
+import type { Assessment } from '../../cards/assessment.js';
+import { isoTime, readingJson } from '../../chart/reading-json.js';
+import type { InputId } from '../../chart/catalogue.js';
+import { VERSION } from '../../site/files.js';
+import type { Site } from '../../site/site.js';
+import { digest } from '../../store/column-values.js';
 
 const fingerprint = (data: unknown): string => digest(data).slice(0, 12);
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { codeOf } from '../store/errors.js';
+import { codeOf } from '../../store/errors.js';
 
 export interface Listener {
   readonly url: string;

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { RequestHandler, Response } from 'express';
-import { packaged } from '../site/files.js';
+import { packaged } from '../../site/files.js';
 
 export interface Page {
   readonly title: string;

@@ -1,11 +1,11 @@
 // One hook call from a checked request to an assessment. It knows nothing of express.
-import { assess, type Assessment } from '../cards/assessment.js';
-import { readChart } from '../chart/read-chart.js';
-import type { ChartRules } from '../chart/rules.js';
-import { type FhirServer, gatherChart } from '../fhir/gather.js';
-import type { Service } from '../site/site.js';
+import { assess, type Assessment } from '../../cards/assessment.js';
+import { readChart } from '../../chart/read-chart.js';
+import type { ChartRules } from '../../chart/rules.js';
+import { type FhirServer, gatherChart } from '../../fhir/gather.js';
+import type { Service } from '../../site/site.js';
 import { encounterIdOf, type HookRequest, isViewedByPatient } from './hook-request.js';
-import { RequestError } from './request-error.js';
+import { RequestError } from '../http/request-error.js';
 
 export interface HookCall {
   readonly request: HookRequest;

@@ -1,17 +1,17 @@
-// https://cds-hooks.hl7.org/2.0/: discovery, hooks and feedback. Then the routes for operators.
+// https://cds-hooks.hl7.org/2.0/: discovery, hooks and feedback.
 import type { Express, Request } from 'express';
-import type { Service } from '../site/site.js';
-import type { Caller } from '../store/cards.js';
-import { TokenRefusal } from './authentication/refusal.js';
-import type { TokenVerifier } from './authentication/verify-token.js';
-import { type BodyReader, MEGABYTE } from './body.js';
-import type { Call, CallResponse } from './call.js';
+import type { Service } from '../../site/site.js';
+import type { Caller } from '../../store/cards.js';
+import { TokenRefusal } from '../authentication/refusal.js';
+import type { TokenVerifier } from '../authentication/verify-token.js';
+import { type BodyReader, MEGABYTE } from '../http/body.js';
+import type { Call, CallResponse } from '../operations/call.js';
 import { cardDeliverer } from './deliver-card.js';
 import { cardDrafter } from './draft-card.js';
 import { readFeedbackRequest } from './feedback-request.js';
-import type { ServiceParts } from './parts.js';
-import { RequestError } from './request-error.js';
-import { respond } from './respond.js';
+import type { ServiceParts } from '../parts.js';
+import { RequestError } from '../http/request-error.js';
+import { respond } from '../http/respond.js';
 
 const MAX_HOOK_BYTES = 32 * MEGABYTE;
 const MAX_FEEDBACK_BYTES = MEGABYTE;
@@ -80,17 +80,4 @@ export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: 
     await authenticate(request, '/cds-services', response.locals.call);
     respond(response, 200, discovery);
   });
-}
-
-/** These need no token, and say nothing of any patient. */
-export function addOperationsRoutes(app: Express, { store, metrics }: ServiceParts): void {
-  function get(path: string, answer: () => string | Promise<string>, type?: string): void {
-    app.get(path, async (_request, response: CallResponse) => {
-      response.locals.call.route = 'operations';
-      respond(response, 200, await answer(), type);
-    });
-  }
-  get('/healthz', () => '{"status":"alive"}');
-  get('/readyz', () => store.check().then(() => '{"status":"ready"}'));
-  get('/metrics', () => metrics.text(), metrics.contentType);
 }
