@@ -1,7 +1,8 @@
-// The one place that uses fhir-kit-client, which has no deadline, size limit or origin check of its own.
+// The one place that uses fhir-kit-client, which has no deadline, retry, size limit or origin check of its own.
 import { Client } from 'fhir-kit-client';
-import { Agent } from 'undici';
+import { cappedReplies } from './capped-replies.js';
 import type { FhirServer } from './gather.js';
+import { isTransientStatus, type Setback, withRetries } from './retry.js';
 
 export interface Connection {
   readonly base: string;
@@ -9,30 +10,43 @@ export interface Connection {
   /** For all the requests made through this connection together. */
   readonly deadlineMs: number;
   readonly maxPages?: number | undefined;
-  /** Told of each failed request. The library's own errors hold URLs and bodies, so they go no further. */
+  /** Told of each request that failed for good. The library's own errors hold URLs and bodies, so they go no further. */
   readonly onFailure?: ((failure: FhirFailure) => void) | undefined;
 }
 
 export type FhirFailure = 'timeout' | 'network' | 'too-large' | 'not-json' | `http-${number}`;
 
-const MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
-const dispatcher = new Agent({ maxResponseSize: MAX_RESPONSE_BYTES });
+/** fhir-kit-client's errors have the first two, and those of fetch the last. */
+interface RequestFailure {
+  readonly response?: { readonly status: number };
+  readonly config?: { readonly headers?: Headers };
+  readonly cause?: { readonly code?: unknown };
+}
+
+/** Most often a kept connection that the server closed just as we used it. */
+const RESET_CODES = new Set<unknown>(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
 
 function failureOf(error: unknown): FhirFailure {
-  const { response, cause } = error as { response?: { status: number }; cause?: { code?: unknown } };
+  const { response, cause } = error as RequestFailure;
   if (response) return response.status < 300 ? 'not-json' : `http-${response.status}`;
   return cause?.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE' ? 'too-large' : 'network';
 }
 
-function open({ base, token, deadlineMs }: Connection): { client: Client; signal: AbortSignal } {
+function setbackOf(error: unknown): Setback | undefined {
+  const { response, config, cause } = error as RequestFailure;
+  const mayPass = response ? isTransientStatus(response.status) : RESET_CODES.has(cause?.code);
+  return mayPass ? { retryAfter: config?.headers?.get('retry-after') } : undefined;
+}
+
+function open({ base, token, deadlineMs }: Connection) {
   const client = new Client({
     baseUrl: base,
-    // HAPI answers a repeated search from its cache for a minute. Compression would get round the size limit.
+    // HAPI answers a repeated search from its cache for a minute. A compressed reply has to be decoded twice.
     customHeaders: { 'cache-control': 'no-cache', 'accept-encoding': 'identity' },
-    requestOptions: { redirect: 'manual', dispatcher },
+    requestOptions: { redirect: 'manual', dispatcher: cappedReplies },
     ...(token && { bearerToken: token }),
   });
-  return { client, signal: AbortSignal.timeout(deadlineMs) };
+  return { client, signal: AbortSignal.timeout(deadlineMs), deadline: performance.now() + deadlineMs };
 }
 
 /** It costs nothing until the first request, which a fully prefetched call never makes. */
@@ -43,9 +57,9 @@ export function connect(connection: Connection): FhirServer {
     base,
     maxPages,
     async get(url) {
-      const { client, signal } = (opened ??= open(connection));
+      const { client, signal, deadline } = (opened ??= open(connection));
       try {
-        return await client.request(url, { options: { signal } });
+        return await withRetries(() => client.request(url, { options: { signal } }), { setbackOf, deadline, signal });
       } catch (error) {
         const failure = signal.aborted ? 'timeout' : failureOf(error);
         onFailure?.(failure);

@@ -1,18 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
-import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
+import { DECOMPRESSORS, holdsTooManyObjects, MEGABYTE } from '../../fhir/body-limits.js';
 import { RequestError } from './request-error.js';
 
-export const MEGABYTE = 1024 * 1024;
-
 const JSON_TYPE = /^application\/([\w.-]+\+)?json(\+fhir)?\s*(;|$)/i;
-const DECOMPRESSORS = new Map<string, () => Transform>([
-  ['gzip', createGunzip],
-  ['deflate', createInflate],
-  ['br', createBrotliDecompress],
-]);
-/** 32 MB of FHIR has about a million. 32 MB of "{}," has eleven million, which would take a gigabyte to hold. */
-const MAX_OBJECTS_AND_ARRAYS = 1_500_000;
 /** Bodies above a megabyte may fill only this much of the budget, so that they cannot shut out ordinary calls. */
 const SHARE_FOR_LARGE_BODIES = 0.75;
 
@@ -89,7 +80,7 @@ function collect(request: IncomingMessage, growTo: (size: number) => RequestErro
 }
 
 function parse(bytes: Buffer): unknown {
-  if (bytes.length > MAX_OBJECTS_AND_ARRAYS && countOpeningBrackets(bytes) > MAX_OBJECTS_AND_ARRAYS) {
+  if (holdsTooManyObjects(bytes)) {
     throw new RequestError(413, 'too-costly', 'The body holds more than 1.5 million objects and arrays.');
   }
   try {
@@ -97,12 +88,4 @@ function parse(bytes: Buffer): unknown {
   } catch {
     throw new RequestError(400, 'structure', 'The body is not valid JSON.');
   }
-}
-
-function countOpeningBrackets(bytes: Buffer): number {
-  let count = 0;
-  for (const bracket of Buffer.from('{[')) {
-    for (let at = -1; count <= MAX_OBJECTS_AND_ARRAYS && (at = bytes.indexOf(bracket, at + 1)) >= 0;) count++;
-  }
-  return count;
 }
