@@ -22,6 +22,7 @@ const MOLAR_MASS: Partial<Record<MeasureConcept, number>> = {
   urea: 60.06,
   'urea-nitrogen': 28.014,
   creatinine: 113.12,
+  lactate: 90.08,
   haemoglobin: 16_114,
 };
 
