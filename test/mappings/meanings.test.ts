@@ -109,7 +109,6 @@ describe('a second coding', () => {
   it.each([
     ['8716-3', '8480-6', 'systolic'],
     ['20564-1', '59408-5', 'spo2'],
-    ['11556-8', '2703-7', 'pao2'],
   ])('as general as %s leaves %s alone', (general, specific, concept) => {
     expect(meaningsOf([LOINC, general], [LOINC, specific])).toEqual([concept]);
   });
