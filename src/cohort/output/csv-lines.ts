@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { withControlsSpelt } from './text-table.js';
 
 export type CsvCell = string | number | boolean | null | undefined;
 
@@ -6,9 +7,9 @@ export type CsvCell = string | number | boolean | null | undefined;
 const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]{0,64}[=+\-@＝＋－＠])/g;
 
 const OPTIONS = {
-  cast: { string: (text: string) => text.replace(FORMULA_START, "$1'"), boolean: String },
+  cast: { string: (text: string) => withControlsSpelt(text).replace(FORMULA_START, "$1'"), boolean: String },
   quoted_match: /[;\t\r]/,
 };
 
-/** Rows of CSV, each with its line end. Text in them cannot become a formula; numbers stay numbers. */
+/** Rows of CSV, each with its line end. Text in them can neither become a formula nor steer a terminal; numbers stay numbers. */
 export const csvLines = (rows: CsvCell[][]): string => stringify(rows, OPTIONS);
