@@ -3,6 +3,7 @@ import { isoTime, readingJson } from '../../chart/reading-json.js';
 import { contributions, evaluate } from '../../scores/evaluate.js';
 import type { ChartedPatient } from '../sources/cohort-patient.js';
 import type { ResultFormat } from './format.js';
+import { withControlsSpelt } from './text-table.js';
 
 function explanation({ inputs, situation }: ChartedPatient, panel: Panel): object {
   const applicable = panel.scores.filter((score) => score.notApplicable?.(inputs) === undefined);
@@ -31,6 +32,6 @@ export function jsonResults(panel: Panel, explains: boolean): ResultFormat {
   }
   return {
     add: (patient) =>
-      `${JSON.stringify('skipped' in patient ? { patient: patient.id, skipped: patient.skipped } : lineOf(patient))}\n`,
+      `${withControlsSpelt(JSON.stringify('skipped' in patient ? { patient: patient.id, skipped: patient.skipped } : lineOf(patient)))}\n`,
   };
 }
