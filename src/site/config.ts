@@ -59,6 +59,9 @@ export function readConfig(path: string | undefined): Config {
 
 export const pathIn = (config: Config, path: string): string => resolve(config.folder ?? '', path);
 
+/** With no slash at its end, so that a path can follow. */
+export const publicUrlOf = ({ publicUrl }: Config): string | undefined => publicUrl?.replace(/\/+$/, '');
+
 export function databaseOf(config: Config): string {
   const { database } = config;
   if (database === undefined) return resolve('prognosis-cds.sqlite');

@@ -28,8 +28,8 @@ async function start(clients: Record<string, Partial<ClientConfig>>, config: Con
 it('gives each client its own selectionBehavior', async () => {
   await using service = await start({
     plain: {},
-    oracle: { profile: 'oracle-health' },
-    upgraded: { profile: 'oracle-health', selectionBehavior: 'any' },
+    oracle: { profile: 'oracle-health', suggestions: ['review'] },
+    upgraded: { profile: 'oracle-health', suggestions: ['review'], selectionBehavior: 'any' },
   });
   const answers = await Promise.all(['plain', 'oracle', 'upgraded'].map((name) => service.callAs(name)));
   expect(answers.map(({ card }) => card?.selectionBehavior)).toEqual(['any', 'at-most-one', 'any']);
@@ -45,6 +45,18 @@ it('sends only the kinds of suggestion that a client takes', async () => {
 it('sends Epic only the orders that have one of the hospital’s codes', async () => {
   await using service = await start({ epic: { profile: 'epic', orderCodes: { review: ownCode } } });
   expect(await service.resourcesFor('epic')).toMatchObject([{ code: { coding: [ownCode] } }]);
+});
+
+it('sends Oracle Health nothing to create', async () => {
+  await using service = await start({ oracle: { profile: 'oracle-health' } });
+  const { card } = await service.callAs('oracle');
+  expect([card?.indicator, card?.suggestions]).toEqual(['critical', undefined]);
+});
+
+it('says in discovery which version of CDS Hooks it follows', async () => {
+  await using service = await new TestService().start({}, { discover: ['covid-19-prognosis'] });
+  const { services } = (await (await fetch(`${service.running.url}/cds-services`)).json()) as { services: unknown[] };
+  expect(services[0]).toMatchObject({ id: 'covid-19-prognosis', version: '2.0.1' });
 });
 
 it('refuses a code for an order that does not exist', async () => {

@@ -1,5 +1,5 @@
 import type { CardOptions } from '../../cards/card.js';
-import type { ClientConfig, Config, Profile } from '../../site/config.js';
+import { type ClientConfig, type Config, type Profile, publicUrlOf } from '../../site/config.js';
 import type { Site } from '../../site/site.js';
 
 export interface ClientSettings {
@@ -12,14 +12,16 @@ const PROFILES: Record<Profile, CardOptions> = {
   standard: {},
   // Epic cannot file a RiskAssessment, and finds an order only by the hospital's own code for it.
   epic: { selectionBehavior: 'any', suggestions: ['test', 'review', 'monitoring'], ownCodesOnly: true },
-  // Its only published description is of CDS Hooks 1.0, where `any` makes a card an error.
-  'oracle-health': { selectionBehavior: 'at-most-one' },
+  // Its only published description is of CDS Hooks 1.0, where `any` makes a card an error. Its FHIR API can create
+  // neither a ServiceRequest nor a RiskAssessment.
+  'oracle-health': { selectionBehavior: 'at-most-one', suggestions: [] },
 };
 
 /** Gives the settings for an issuer, or with none for an unauthenticated caller. */
 export function settingsByIssuer(config: Config, site: Site): (issuer: string | undefined) => ClientSettings {
   const orderIds = new Set([...site.services.values()].flatMap(({ definition }) => Object.keys(definition.orders)));
-  const appUrl = config.publicUrl && `${config.publicUrl.replace(/\/+$/, '')}/app/launch`;
+  const publicUrl = publicUrlOf(config);
+  const appUrl = publicUrl && `${publicUrl}/app/launch`;
 
   function resolve(own: Partial<ClientConfig>, where: string): ClientSettings {
     const { profile = 'standard', ...chosen } = { ...config.clientDefaults, ...own };

@@ -2,12 +2,16 @@
 import { prefetchOf } from '../../fhir/queries.js';
 import type { Site } from '../../site/site.js';
 
+const version = '2.0.1';
+
 export interface DiscoveredService {
   hook: string;
   id: string;
   title: string;
   description: string;
   usageRequirements: string;
+  /** Of CDS Hooks. The field is new in version 3, and older clients pass over it. */
+  version: string;
   prefetch: Record<string, string>;
 }
 
@@ -18,7 +22,15 @@ export function discoveryOf({ services }: Site, only?: readonly string[]): { ser
   const listed = [...services.values()].filter(({ definition }) => only?.includes(definition.id) ?? true);
   return {
     services: listed.flatMap(({ definition: { id, hooks, title, description, usageRequirements }, queries }) =>
-      hooks.map((hook) => ({ hook, id, title, description, usageRequirements, prefetch: prefetchOf(queries) })),
+      hooks.map((hook) => ({
+        hook,
+        id,
+        title,
+        description,
+        usageRequirements,
+        version,
+        prefetch: prefetchOf(queries),
+      })),
     ),
   };
 }

@@ -4,6 +4,9 @@ import { fieldsOf, isList, listOf, textOf } from '../../common/json.js';
 import type { FeedbackItem } from '../../store/feedback.js';
 import { RequestError } from '../http/request-error.js';
 
+/** Where Epic puts a reason that the hospital defined, and that the card did not offer. */
+const EPIC_REASON = 'com.epic.cdshooks.feedback.overrideReason.reasonDisplay';
+
 const utc = new Calendar();
 
 const invalid = (field: string, problem: string) => new RequestError(400, 'invalid', `${field} ${problem}.`, [field]);
@@ -26,7 +29,7 @@ function readItem(item: unknown, path: string): FeedbackItem {
 
   // Epic spells it in the plural, though it is one object.
   const override = overrideReason ?? overrideReasons;
-  const { reason, userComment } = fieldsOf(isList(override) ? override[0] : override);
+  const { reason, userComment, extension } = fieldsOf(isList(override) ? override[0] : override);
   const { system, code, display } = fieldsOf(reason);
   return {
     // A UUID is the same in either case, and ours are stored in lower case.
@@ -34,7 +37,11 @@ function readItem(item: unknown, path: string): FeedbackItem {
     outcome,
     outcomeTime: time.start,
     acceptedSuggestions: listOf(acceptedSuggestions).flatMap((each) => textOf(fieldsOf(each).id)?.toLowerCase() ?? []),
-    reason: { system: textOf(system), code: textOf(code), display: textOf(display) },
+    reason: {
+      system: textOf(system),
+      code: textOf(code),
+      display: textOf(display) ?? textOf(fieldsOf(extension)[EPIC_REASON]),
+    },
     comment: textOf(userComment),
   };
 }

@@ -58,6 +58,9 @@ export async function summariseAudit(database: Database, filter: AuditFilter): P
   return { ...totals, byIndicator, overrideReasons: await countReasons(database, filter) };
 }
 
+/** Epic's own reasons come with no code, and are told apart by their text. */
+const uncodedReason = sql`case when reason_code is null then reason_display end`;
+
 function countReasons(database: Database, filter: AuditFilter): Promise<ReasonCount[]> {
   const matching = database.selectFrom('cards').select('uuid').where(cardsMatching(filter));
   return feedbackWithCards(database)
@@ -65,10 +68,10 @@ function countReasons(database: Database, filter: AuditFilter): Promise<ReasonCo
     .where('cards.uuid', 'in', matching)
     .select(({ fn }) => ['service', 'reason_code as code', fn.max('reason_display').as('display')])
     .select([countOf(sql`distinct card_uuid`).as('cards'), countOf(sql`comment`).as('comments')])
-    .groupBy(['service', 'reason_code'])
+    .groupBy(['service', 'reason_code', uncodedReason])
     .orderBy('service')
     .orderBy(sql`count(distinct card_uuid)`, 'desc')
-    .orderBy(sql`coalesce(reason_code, '')`)
+    .orderBy(sql`coalesce(reason_code, max(reason_display), '')`)
     .$narrowType<{ service: string }>()
     .execute();
 }
