@@ -1,14 +1,15 @@
 // The whole service, in the order in which a request meets it.
 import express, { type Express, type Router } from 'express';
-import { type Config, databaseOf } from '../site/config.js';
+import { type Config, databaseOf, publicUrlOf } from '../site/config.js';
 import { loadSite } from '../site/load.js';
 import type { Site } from '../site/site.js';
+import { ResilientStore } from '../store/resilient-store.js';
 import { openStore } from '../store/store.js';
 import { answerErrors } from './http/answer-error.js';
 import { appRoutes } from './pages/app-routes.js';
 import { checkClients } from './authentication/check-clients.js';
 import { MEGABYTE } from '../fhir/body-limits.js';
-import { BodyReader } from './http/body.js';
+import { BodyBudget } from './http/body-budget.js';
 import { observeCalls } from './operations/call.js';
 import { allowOrigins } from './http/cross-origin.js';
 import { discoveryOf } from './hooks/discovery.js';
@@ -20,6 +21,7 @@ import { keepPurging } from './operations/purging.js';
 import { RequestError } from './http/request-error.js';
 import { addCdsRoutes } from './hooks/routes.js';
 import { addOperationsRoutes } from './operations/routes.js';
+import { storeObserver } from './operations/store-observer.js';
 
 export interface ServiceOptions {
   readonly config?: Config;
@@ -31,6 +33,8 @@ export interface ServiceOptions {
   readonly discover?: readonly string[];
   /** By default only errors are logged, to standard error. */
   readonly log?: Log;
+  /** How many lines the log could not write, for the metrics. */
+  readonly droppedLogLines?: () => number;
   /** Mounted after the CDS Hooks routes, and outside their authentication and headers. */
   readonly routers?: (site: Site) => readonly Router[];
 }
@@ -45,33 +49,34 @@ export interface RunningService {
 
 export async function startService(options: ServiceOptions = {}): Promise<RunningService> {
   const { config = {}, host = '127.0.0.1', port = 0, clock = Date.now } = options;
-  const { log = createLog('error', process.stderr) } = options;
+  const { log = createLog('error', process.stderr), droppedLogLines = () => 0 } = options;
   const { clients = [], allowedOrigins = [], limits: { requestSeconds = 30, megabytesInFlight = 128 } = {} } = config;
   const access = accessFor(config, host);
   checkClients(clients);
   const site = await loadSite(config);
   const discovery = JSON.stringify(discoveryOf(site, options.discover));
-  const store = await openStore(databaseOf(config));
+  const bodies = new BodyBudget(megabytesInFlight * MEGABYTE);
+  const metrics = createMetrics({ bytesInFlight: () => bodies.bytesInFlight, droppedLogLines });
+  const store = new ResilientStore(await openStore(databaseOf(config)), storeObserver(log, metrics));
   try {
-    const bodies = new BodyReader(megabytesInFlight * MEGABYTE);
-    const parts = { config, site, store, clock, metrics: createMetrics(() => bodies.bytesInFlight) };
-    const tokens = access === 'tokens' ? await import('./authentication/verify-token.js') : undefined;
-    const publicUrl = config.publicUrl?.replace(/\/+$/, '');
+    const parts = { config, site, store, clock, metrics };
+    const authentication = access === 'tokens' ? await import('./authentication/verify-token.js') : undefined;
+    const tokens = authentication?.createTokenVerifier(clients, store);
+    const publicUrl = publicUrlOf(config);
     const baseUrl = (): string => publicUrl ?? listener.url;
 
     const app: Express = express().disable('x-powered-by').disable('etag');
-    app.use(observeCalls(log, parts.metrics));
+    app.use(observeCalls(log, metrics));
     if (allowedOrigins.length > 0) app.use('/cds-services', await allowOrigins(allowedOrigins));
     if (access === 'loopback') app.use(refuseOtherHosts);
-    const verifyToken = tokens?.createTokenVerifier(clients, store);
-    await addCdsRoutes(app, parts, { verifyToken, baseUrl, bodies, discovery });
-    addOperationsRoutes(app, parts);
+    await addCdsRoutes(app, parts, { tokens, baseUrl, bodies, discovery });
+    addOperationsRoutes(app, parts, tokens);
     app.use(appRoutes(site, config, clock));
     for (const router of options.routers?.(site) ?? []) app.use(router);
     app.use(() => {
       throw new RequestError(404, 'not-found', 'There is nothing at this address. Discovery is at /cds-services.');
     });
-    app.use(answerErrors(parts.metrics));
+    app.use(answerErrors(metrics));
 
     const listener = await listen(app, host, port, requestSeconds * 1000);
     const stopping = new AbortController();

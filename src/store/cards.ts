@@ -1,7 +1,11 @@
-import type { CompiledQuery } from 'kysely';
 import type { Severity } from '../cards/severity.js';
-import { digest, indexableText, storableText, timestamp } from './column-values.js';
+import { fieldsOf, textOf } from '../common/json.js';
+import { digest, storableText, timestamp } from './column-values.js';
 import type { CardRow, Database, Delivery } from './tables.js';
+
+/** It is repeated in every item of a list of feedback. */
+const MAX_TENANT_CHARACTERS = 200;
+const MAX_CARD_CHARACTERS = 100_000;
 
 /** Who made a call: the token's `iss` and `tenant`. Both are absent when authentication is off. */
 export interface Caller {
@@ -40,7 +44,7 @@ export function audienceKey({ client, tenant, service, fhirServer, userId, patie
 }
 
 export function callerColumns({ client = '', tenant = '' }: Caller): Pick<CardRow, 'client' | 'tenant'> {
-  return { client, tenant: storableText(tenant) };
+  return { client, tenant: storableText(tenant, MAX_TENANT_CHARACTERS) };
 }
 
 export function cardRow(record: CardRecord): CardRow {
@@ -54,29 +58,31 @@ export function cardRow(record: CardRecord): CardRow {
     ...callerColumns(audience),
     fhir_server: storableText(audience.fhirServer),
     user_id: storableText(audience.userId),
-    patient_id: indexableText(audience.patientId),
+    patient_id: storableText(audience.patientId),
     encounter_id: storableText(record.encounterId),
     indicator: record.severity.indicator,
     delivery: record.delivery,
     audience: audienceKey(audience),
     severity_json: JSON.stringify(record.severity),
     versions_json: JSON.stringify(record.versions),
-    card_json: record.cardJson,
+    card_json: boundedCard(record.cardJson),
     chart_json: JSON.stringify(record.chart),
   };
 }
 
-/** So that a kept statement holds no patient's data. */
-const blank = (row: CardRow) =>
-  Object.fromEntries(Object.keys(row).map((column) => [column, ''])) as unknown as CardRow;
+/** No real card comes near the limit. Of one that passes it, the words are kept. */
+function boundedCard(cardJson: string): string {
+  if (cardJson.length <= MAX_CARD_CHARACTERS) return cardJson;
+  const { uuid, indicator, summary, detail } = fieldsOf(JSON.parse(cardJson));
+  const cut = (text: unknown) => storableText(textOf(text), MAX_CARD_CHARACTERS / 20);
+  return JSON.stringify({ uuid, indicator, summary: cut(summary), detail: cut(detail), isCut: true });
+}
 
-/** Building the statement would cost as much as running it, so that is done once for each number of rows. */
-export function cardInserter(database: Database): (rows: CardRow[]) => Promise<unknown> {
-  const statements: CompiledQuery[] = [];
-  return (rows) => {
-    const statement = (statements[rows.length] ??= database.insertInto('cards').values(rows.map(blank)).compile());
-    // Every row comes from cardRow, and so has the same columns in the same order.
-    const parameters = ([] as unknown[]).concat(...rows.map((row): unknown[] => Object.values(row)));
-    return database.executeQuery({ ...statement, parameters });
-  };
+/** A write that was given up on may have succeeded, so a card can come twice. */
+export function insertCards(database: Database, rows: CardRow[]): Promise<unknown> {
+  return database
+    .insertInto('cards')
+    .values(rows)
+    .onConflict((conflict) => conflict.column('uuid').doNothing())
+    .execute();
 }

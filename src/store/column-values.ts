@@ -2,16 +2,19 @@ import { hash } from 'node:crypto';
 
 // Rows from many calls share one statement, so no caller's text may be able to make it fail.
 
-/** PostgreSQL refuses NUL in text. */
-export function storableText(text: string): string;
-export function storableText(text: string | undefined): string | null;
-export function storableText(text: string | undefined): string | null {
-  return text?.replaceAll('\0', '\uFFFD') ?? null;
-}
+/** Far longer than real ids and codes, and short enough for PostgreSQL's limit of about 2,700 bytes on an index entry. */
+const MAX_CHARACTERS = 800;
+/** Of a digest, with the mark before it. */
+const ENDING_LENGTH = 44;
 
-/** PostgreSQL refuses an index entry above about 2,700 bytes. Real ids are far shorter than this. */
-export function indexableText(text: string): string {
-  return storableText(text.slice(0, 800));
+/** Text that is too long is cut, and ends in a digest of the whole, so that two ids are never taken for one. */
+export function storableText(text: string, limit?: number): string;
+export function storableText(text: string | undefined, limit?: number): string | null;
+export function storableText(text: string | undefined, limit = MAX_CHARACTERS): string | null {
+  if (text === undefined) return null;
+  const bounded = text.length <= limit ? text : `${text.slice(0, limit - ENDING_LENGTH)}…${digest(text)}`;
+  // PostgreSQL refuses NUL in text.
+  return bounded.replaceAll('\0', '\uFFFD');
 }
 
 /** A short key for values of any length and content. */

@@ -2,8 +2,8 @@ import { codeOf, StoreSetupError } from './errors.js';
 import type { Database } from './tables.js';
 
 export interface DatabaseOptions {
-  /** Refuse to create a SQLite file, for commands that only read. */
-  mustExist?: boolean;
+  /** Creates, migrates and changes nothing. */
+  readOnly?: boolean;
   /** How long a PostgreSQL connection or query may take. */
   timeoutMs?: number;
 }
@@ -16,8 +16,8 @@ export async function openDatabase(location: string, options: DatabaseOptions = 
   }
   try {
     return scheme
-      ? await (await import('./dialects/postgres.js')).openPostgres(location, options.timeoutMs)
-      : await (await import('./dialects/sqlite.js')).openSqlite(location, options.mustExist ?? false);
+      ? await (await import('./dialects/postgres.js')).openPostgres(location, options)
+      : await (await import('./dialects/sqlite.js')).openSqlite(location, options.readOnly ?? false);
   } catch (error) {
     // The URL is left out, as it may hold a password.
     const name = scheme ? 'the PostgreSQL database' : `the database ${location}`;

@@ -1,11 +1,15 @@
 import type { Severity } from '../cards/severity.js';
 import { DAY } from '../common/calendar.js';
 import { type Caller, callerColumns } from './cards.js';
-import { digest, indexableText, storableText, timestamp } from './column-values.js';
+import { digest, storableText, timestamp } from './column-values.js';
 import { MAX_GROUP_SIZE } from './grouped.js';
 import type { Database, FeedbackRow, CardResponse } from './tables.js';
 
 export const DISMISSAL_LIFETIME_MS = DAY;
+
+const MAX_COMMENT_CHARACTERS = 10_000;
+/** A card offers a handful, and each id is a UUID. */
+const [MAX_SUGGESTIONS, MAX_SUGGESTION_ID_CHARACTERS] = [50, 100];
 
 export interface FeedbackItem {
   card: string;
@@ -18,15 +22,17 @@ export interface FeedbackItem {
 
 export function feedbackRow(item: FeedbackItem, caller: Caller, receivedTime: number): FeedbackRow {
   const content = {
-    card_uuid: indexableText(item.card),
+    card_uuid: storableText(item.card),
     ...callerColumns(caller),
     outcome: item.outcome,
     outcome_at: timestamp(item.outcomeTime),
     reason_system: storableText(item.reason?.system),
     reason_code: storableText(item.reason?.code),
     reason_display: storableText(item.reason?.display),
-    comment: storableText(item.comment),
-    suggestions_json: JSON.stringify(item.acceptedSuggestions),
+    comment: storableText(item.comment, MAX_COMMENT_CHARACTERS),
+    suggestions_json: JSON.stringify(
+      item.acceptedSuggestions.slice(0, MAX_SUGGESTIONS).map((id) => storableText(id, MAX_SUGGESTION_ID_CHARACTERS)),
+    ),
   };
   return { id: digest(...Object.values(content)), received_at: timestamp(receivedTime), ...content };
 }
@@ -47,6 +53,19 @@ export async function insertFeedback(database: Database, rows: FeedbackRow[]): P
       if (overrideIds.length > 0) await insertDismissals(transaction, overrideIds);
     }
   });
+}
+
+/** For cards that are written late, and may have been dismissed meanwhile. */
+export async function applyEarlierFeedback(database: Database, cardUuids: string[]): Promise<void> {
+  const overrides = await database
+    .selectFrom('feedback')
+    .select('id')
+    .where('card_uuid', 'in', cardUuids)
+    .where('outcome', '=', 'overridden')
+    .limit(10 * MAX_GROUP_SIZE)
+    .execute();
+  const ids = overrides.map(({ id }) => id);
+  if (ids.length > 0) await insertDismissals(database, ids);
 }
 
 /** Feedback counts for a card only when it comes from the caller that the card was made for. */

@@ -1,6 +1,9 @@
-import { StoreSetupError } from './errors.js';
+import { codeOf, StoreSetupError } from './errors.js';
 import { migrations } from './migrations.js';
 import type { Database } from './tables.js';
+
+/** PostgreSQL's code. */
+const UNDEFINED_TABLE = '42P01';
 
 /**
  * Brings the store up to this release's version in one transaction. Kysely's Migrator takes no lock between SQLite
@@ -20,16 +23,28 @@ export async function migrate(database: Database, lock?: (transaction: Database)
       .addColumn('version', 'integer', (column) => column.primaryKey())
       .execute();
     let version = await readVersion(transaction);
-    if (version > migrations.length) {
-      throw new StoreSetupError(
-        `it has format version ${version}, and this release reads up to ${migrations.length}. Upgrade prognosis-cds`,
-      );
-    }
+    refuseLater(version);
     for (const migration of migrations.slice(version)) {
       await migration(transaction);
       await transaction.insertInto('schema_version').values({ version: ++version }).execute();
     }
   });
+}
+
+/** For reading the audit trail, whose tables are the same in every version so far. */
+export async function checkVersion(database: Database): Promise<void> {
+  const version = await readVersion(database).catch((error: unknown) => {
+    const isMissing = codeOf(error) === UNDEFINED_TABLE || String(error).includes('no such table');
+    throw isMissing ? new StoreSetupError('the service has never used it') : error;
+  });
+  refuseLater(version);
+}
+
+function refuseLater(version: number): void {
+  if (version <= migrations.length) return;
+  throw new StoreSetupError(
+    `it has format version ${version}, and this release reads up to ${migrations.length}. Upgrade prognosis-cds`,
+  );
 }
 
 async function readVersion(database: Database): Promise<number> {

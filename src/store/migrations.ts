@@ -5,7 +5,7 @@ const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const key = (column: ColumnDefinitionBuilder) => column.notNull().primaryKey();
 
 /** Step n takes a store from version n − 1 to n. Add to the end; never change a step that has been released. */
-export const migrations: ((database: Database) => Promise<void>)[] = [createVersion1];
+export const migrations: ((database: Database) => Promise<void>)[] = [createVersion1, addPurgeClock];
 
 async function createVersion1({ schema }: Database): Promise<void> {
   const statements = [
@@ -58,4 +58,8 @@ async function createVersion1({ schema }: Database): Promise<void> {
     schema.createIndex('used_tokens_by_expiry').on('used_tokens').column('expires_at'),
   ];
   for (const statement of statements) await statement.execute();
+}
+
+async function addPurgeClock({ schema }: Database): Promise<void> {
+  await schema.createTable('purge_clock').addColumn('id', 'integer', key).addColumn('time', 'text', required).execute();
 }

@@ -2,6 +2,7 @@ import { DAY, MINUTE } from '../common/calendar.js';
 import { timestamp } from './column-values.js';
 import { DISMISSAL_LIFETIME_MS } from './feedback.js';
 import { sql } from './kysely.js';
+import { advancePurgeClock } from './purge-clock.js';
 import type { Database, Tables } from './tables.js';
 
 /** A replica whose clock is slow still accepts a token that this one sees as expired. */
@@ -16,17 +17,25 @@ export interface PurgeOptions {
   signal?: AbortSignal;
 }
 
-/** Deletes what has expired, and gives the number of cards among it. */
-export async function purge(database: Database, { now, retentionDays, signal }: PurgeOptions): Promise<number> {
-  async function deleteBefore<Table extends keyof Tables>(
+export interface Purged {
+  readonly cards: number;
+  /** How far `now` is past the time that was gone by. It is 0 unless the clock has leapt. */
+  readonly lagMs: number;
+}
+
+/** Deletes what has expired. */
+export async function purge(database: Database, { now, retentionDays, signal }: PurgeOptions): Promise<Purged> {
+  async function deleteWhere<Table extends keyof Tables>(
     table: Table,
     key: keyof Tables[Table] & string,
     column: keyof Tables[Table] & string,
+    comparison: '<' | '>',
     time: number,
   ): Promise<number> {
     const statement = sql`
       delete from ${sql.table(table)} where ${sql.ref(key)} in (
-        select ${sql.ref(key)} from ${sql.table(table)} where ${sql.ref(column)} < ${timestamp(time)}
+        select ${sql.ref(key)} from ${sql.table(table)}
+        where ${sql.ref(column)} ${sql.raw(comparison)} ${timestamp(time)}
         limit ${sql.lit(ROWS_PER_STEP)})`;
     let total = 0;
     for (let deleted = ROWS_PER_STEP; deleted === ROWS_PER_STEP && !signal?.aborted; total += deleted) {
@@ -35,10 +44,14 @@ export async function purge(database: Database, { now, retentionDays, signal }: 
     return total;
   }
 
-  await deleteBefore('used_tokens', 'id', 'expires_at', now - REPLICA_CLOCK_MARGIN_MS);
-  await deleteBefore('dismissals', 'feedback_id', 'dismissed_at', now - DISMISSAL_LIFETIME_MS);
-  if (retentionDays === undefined) return 0;
-  const oldestKept = now - retentionDays * DAY;
-  await deleteBefore('feedback', 'id', 'received_at', oldestKept);
-  return deleteBefore('cards', 'uuid', 'created_at', oldestKept);
+  const time = await advancePurgeClock(database, now);
+  const lagMs = now - time;
+  await deleteWhere('used_tokens', 'id', 'expires_at', '<', time - REPLICA_CLOCK_MARGIN_MS);
+  await deleteWhere('dismissals', 'feedback_id', 'dismissed_at', '<', time - DISMISSAL_LIFETIME_MS);
+  // One that was made while the clock was ahead would keep a card quiet until then.
+  await deleteWhere('dismissals', 'feedback_id', 'dismissed_at', '>', now + REPLICA_CLOCK_MARGIN_MS);
+  if (retentionDays === undefined) return { cards: 0, lagMs };
+  const oldestKept = time - retentionDays * DAY;
+  await deleteWhere('feedback', 'id', 'received_at', '<', oldestKept);
+  return { cards: await deleteWhere('cards', 'uuid', 'created_at', '<', oldestKept), lagMs };
 }

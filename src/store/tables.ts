@@ -49,6 +49,8 @@ export interface Tables {
   feedback: FeedbackRow;
   dismissals: { feedback_id: string; audience: string; dismissed_at: string; severity_json: string };
   used_tokens: { id: string; expires_at: string };
+  /** One row. */
+  purge_clock: { id: number; time: string };
 }
 
 export type Database = Kysely<Tables>;

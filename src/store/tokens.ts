@@ -1,6 +1,9 @@
+import { digest } from './column-values.js';
 import type { Database, Tables } from './tables.js';
 
 type TokenRow = Tables['used_tokens'];
+
+export const tokenKey = (issuer: string, tokenId: string): string => digest(issuer, tokenId);
 
 /** The primary key decides which use of a token is the first, whichever replica it reaches. */
 export async function claimTokens(database: Database, rows: TokenRow[]): Promise<(row: TokenRow) => boolean> {

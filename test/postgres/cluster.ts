@@ -34,10 +34,15 @@ export async function openCluster(): Promise<Cluster> {
   };
 }
 
-export async function runSql(url: string, statements: string): Promise<void> {
+export async function connectTo(url: string) {
   const client = new pg.Client(url);
   await client.connect();
-  await client.query(statements).finally(() => client.end());
+  return Object.assign(client, { [Symbol.asyncDispose]: () => client.end() });
+}
+
+export async function runSql(url: string, statements: string): Promise<void> {
+  await using client = await connectTo(url);
+  await client.query(statements);
 }
 
 async function start() {

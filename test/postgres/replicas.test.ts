@@ -1,10 +1,21 @@
 import { afterAll, expect, it } from 'vitest';
-import { dismissal, HOOK_PATH, liveRequest, postJson, serve, type Served } from '../server/served.js';
+import {
+  dismissal,
+  HOOK_PATH,
+  liveRequest,
+  PATIENTLY,
+  postJson,
+  READY,
+  readiness,
+  serve,
+  type Served,
+} from '../server/served.js';
 import { signingClient } from '../server/signing-client.js';
+import { storedEntries } from '../store/records.js';
 import { expectNothingLostToKills } from '../stress/kill-under-load.js';
 import { runCli, scratchFolder } from '../support/cli.js';
 import { postHook } from '../support/service.js';
-import { openCluster } from './cluster.js';
+import { connectTo, openCluster } from './cluster.js';
 import { startRelay } from './relay.js';
 
 const cluster = await openCluster();
@@ -56,26 +67,66 @@ it('quiets one replica after a dismissal on the other, and audits both', async (
 });
 
 it.each(['down', 'silent'] as const)(
-  'answers 503 while the database is %s, recovers, and can stop without it',
+  'goes on warning while the database is %s, records it all later, and can stop without it',
   async (state) => {
-    const relay = await startRelay(await cluster.createDatabase());
-    const replica = await startReplica(relay.url);
-    const probe = async (path: string) => (await fetch(replica.url + path)).status;
-    const views = async () =>
-      new Set((await Promise.all(Array.from({ length: 60 }, () => view(replica)))).map(({ status }) => status));
-    expect([await views(), await probe('/readyz')]).toEqual([new Set([200]), 200]);
+    const database = await cluster.createDatabase();
+    const relay = await startRelay(database);
+    const [replica, other] = await Promise.all([startReplica(relay.url), startReplica(database)]);
+    const [usedBefore, usedDuring] = await Promise.all([newToken(), newToken()]);
+    expect([(await view(replica, usedBefore)).status, await readiness(replica.url)]).toEqual([200, READY]);
 
     relay.become(state);
-    expect(await Promise.all([views(), probe('/readyz'), probe('/healthz')])).toEqual([new Set([503]), 503, 200]);
+    const answers = await Promise.all([view(replica, usedDuring), ...Array.from({ length: 59 }, () => view(replica))]);
+    expect(new Set(answers.map(({ card }) => card?.indicator))).toEqual(new Set(['critical']));
+    expect([(await view(replica, usedBefore)).status, (await view(replica, usedDuring)).status]).toEqual([401, 401]);
+    expect(await readiness(replica.url)).toMatchObject([200, { status: 'degraded', database: { heldCards: 60 } }]);
 
     relay.become('up');
-    await expect.poll(views, { timeout: 30_000 }).toEqual(new Set([200]));
-    expect(await probe('/readyz')).toBe(200);
+    await expect.poll(() => readiness(replica.url), PATIENTLY).toEqual(READY);
+    expect(await storedEntries(database)).toHaveLength(61);
+    expect((await view(other, usedDuring)).status).toBe(401);
 
     relay.become(state);
+    await view(replica);
     expect(await replica.stop()).toBe(0);
+    expect(replica.lines.filter((line) => line.includes('is lost'))).toHaveLength(1);
   },
 );
+
+it('leaves no statement waiting on a locked table, and stores no feedback that it refused', async () => {
+  const database = await cluster.createDatabase();
+  const replica = await startReplica(database);
+  await using admin = await connectTo(database);
+  await admin.query('begin; lock table cards');
+  expect(await readiness(replica.url)).toMatchObject([200, { status: 'degraded' }]);
+
+  const path = `${HOOK_PATH}/feedback`;
+  for (let round = 0; round < 8; round++) {
+    const { card } = await view(replica);
+    expect((await postJson(replica.url + path, dismissal(card?.uuid), await newToken(path))).status).toBe(503);
+  }
+  const { rows } = await admin.query("select 1 from pg_locks where not granted and relation = 'cards'::regclass");
+  expect(rows.length).toBeLessThanOrEqual(3);
+
+  await admin.query('rollback');
+  await expect.poll(() => readiness(replica.url), PATIENTLY).toEqual(READY);
+  expect(await storedEntries(database)).toMatchObject(Array(8).fill({ card: { delivery: 'shown' }, feedback: [] }));
+});
+
+it('reports a database that has become read-only, which audit can still read', async () => {
+  const database = await cluster.createDatabase();
+  const replica = await startReplica(database);
+  await view(replica);
+  await using admin = await connectTo(database);
+  await admin.query(`alter database ${new URL(database).pathname.slice(1)} set default_transaction_read_only = on`);
+  await admin.query(
+    `select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`,
+  );
+  // 25006 is read_only_sql_transaction.
+  await expect.poll(() => readiness(replica.url), PATIENTLY).toMatchObject([200, { database: { failure: '25006' } }]);
+  expect((await view(replica)).card?.indicator).toBe('critical');
+  expect(await storedEntries(database)).toHaveLength(1);
+});
 
 it('does not start without its database, and keeps the password out of the message', async () => {
   const relay = await startRelay(await cluster.createDatabase());

@@ -1,11 +1,14 @@
-import { existsSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import type { ExportedEntry } from '../../src/cli/audit/entry.js';
 import { HOUR } from '../../src/common/calendar.js';
 import { VERSION } from '../../src/site/files.js';
-import { runCli, scratchFolder } from '../support/cli.js';
+import { openStore } from '../../src/store/store.js';
+import { caller, cardRecord, noon, override } from '../store/records.js';
+import { CLI, runCli, scratchFolder } from '../support/cli.js';
 import { ago, NOW, observation, wellChart } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 import { dismissal, HOOK_PATH, postJson } from './served.js';
@@ -94,6 +97,57 @@ it('summarises what fired, what became of it and why', async () => {
   expect(stdout).toMatch(/Already acted on +1 +1/);
   expect(JSON.parse((await audit('--summary', '--format', 'json')).stdout)).toMatchObject({ cards: 2, patients: 2 });
   expect((await audit('--patient', 'nobody')).stdout).toBe('No cards match.\n');
+});
+
+it('lets no control character from a comment or an id reach the terminal, in any format', async () => {
+  const PROGNOSIS_DATABASE = join(scratchFolder(), 'store.sqlite');
+  const steering = 'a\x1b[2J\x9b\x07\r\u202Eb';
+  const store = await openStore(PROGNOSIS_DATABASE);
+  await store.recordCard(cardRecord({ uuid: 'c' }, { userId: steering }));
+  await store.recordFeedback([override('c', { comment: steering, reason: { display: steering } })], caller, noon);
+  await store.close();
+  const audit = async (...options: string[]) =>
+    (await runCli(['audit', ...options], { env: { PROGNOSIS_DATABASE } })).stdout;
+  const outputs = await Promise.all([
+    audit('--format=json'),
+    audit('--format=csv'),
+    audit(),
+    audit('--format=json', '--summary'),
+  ]);
+  expect(outputs.join('').replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+  expect(JSON.parse(outputs[0])).toMatchObject({ user: steering });
+  expect(parse(outputs[1], { columns: true })).toMatchObject([
+    { comment: String.raw`a\u001b[2J\u009b\u0007\u000d\u202eb` },
+  ]);
+});
+
+/** Root may write anywhere, so there the command runs with no right to override a file's permissions. */
+const UNPRIVILEGED = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : ['env'];
+
+it.runIf(process.platform === 'linux').each([
+  ['made after a stop', []],
+  ['of a file in use, with its log', ['-wal']],
+  ['of a file in use, with both side files', ['-wal', '-shm']],
+])('reads a read-only copy %s, and leaves it as it was', async (_case, sides) => {
+  const [original, folder] = [join(scratchFolder(), 'store.sqlite'), scratchFolder()];
+  const copy = join(folder, 'June #1?.sqlite');
+  const store = await openStore(original);
+  await store.recordCard(cardRecord());
+  if (sides.length === 0) await store.close();
+  else onTestFinished(() => store.close());
+  for (const ending of ['', ...sides]) {
+    copyFileSync(original + ending, copy + ending);
+    chmodSync(copy + ending, 0o444);
+  }
+  chmodSync(folder, 0o555);
+  onTestFinished(() => chmodSync(folder, 0o755));
+  const contents = () => readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
+  const before = contents();
+
+  const [program, ...parameters] = [...UNPRIVILEGED, process.execPath, CLI, 'audit'];
+  const env = { ...process.env, PROGNOSIS_DATABASE: copy };
+  expect(execFileSync(program, parameters, { env, encoding: 'utf8' })).toContain('1 card for 1 patient');
+  expect(contents()).toEqual(before);
 });
 
 it.each([

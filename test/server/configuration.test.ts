@@ -56,6 +56,6 @@ it('starts with each configuration in the docs and in deploy/', async () => {
   expect(examples.length).toBeGreaterThan(2);
   for (const example of [...examples, readJson(packaged('deploy/config.json'))]) {
     await using service = await new TestService().start({ ...configOf(example), database: ':memory:' });
-    expect((await fetch(`${service.running.url}/readyz`)).status).toBe(200);
+    expect((await fetch(`${service.running.url}/healthz`)).status).toBe(200);
   }
 });

@@ -8,6 +8,7 @@ import { storedEntries } from '../store/records.js';
 import { scratchFolder } from '../support/cli.js';
 import { type Changes, NOW, wellChart } from '../support/resources.js';
 import { TestService, useService } from '../support/service.js';
+import { memoryLog } from './memory-log.js';
 import { dismissal, HOOK_PATH, PATIENTLY, postJson } from './served.js';
 
 async function start(config: Config = {}, database = join(scratchFolder(), 'store.sqlite')) {
@@ -41,6 +42,13 @@ describe('feedback', () => {
     expect(await storedEntries(service.database)).toMatchObject([
       { card: { patient_id: 'p1' }, feedback: [{ outcome: 'overridden', reason_code: code, comment: 'Seen' }] },
     ]);
+  });
+
+  it('keeps the reason that Epic sends in an extension', async () => {
+    await using service = await start();
+    const extension = { 'com.epic.cdshooks.feedback.overrideReason.reasonDisplay': 'Team is aware' };
+    await service.send(dismissal((await service.view())?.uuid, { overrideReasons: { extension } }));
+    expect(await storedEntries(service.database)).toMatchObject([{ feedback: [{ reason_display: 'Team is aware' }] }]);
   });
 
   describe('that is malformed', () => {
@@ -130,4 +138,15 @@ it('deletes cards that are older than retentionDays when it starts', async () =>
   await using later = await new TestService().start(config, { clock: () => NOW + 25 * HOUR });
   await expect.poll(first.deliveries, PATIENTLY).toEqual(['shown']);
   await later.running.close();
+});
+
+it('keeps the audit trail, and says why, when it starts with the clock years ahead', async () => {
+  await using first = await start();
+  await first.view();
+  const { log, entries } = memoryLog();
+  const config = { database: first.database, retentionDays: 30 };
+  await using wrong = await new TestService().start(config, { clock: () => NOW + 3650 * 24 * HOUR, log });
+  await expect.poll(() => entries, PATIENTLY).toMatchObject([{ level: 'warn', days: 3650 }]);
+  await wrong.running.close();
+  expect(await first.deliveries()).toEqual(['shown']);
 });

@@ -6,14 +6,15 @@ import { startStub } from './stub-server.js';
 
 const audience = 'https://cds.example.org/cds-services';
 const [oldKey, newKey] = await Promise.all([signingClient(), signingClient()]);
-const passMinutes = (minutes: number) => vi.setSystemTime(Date.now() + minutes * 60_000);
+const passMinutes = (minutes: number) => vi.advanceTimersByTime(minutes * 60_000);
+const setClockBack = (minutes: number) => vi.setSystemTime(Date.now() - minutes * 60_000);
 const publish =
   (...keys: SigningClient[]): RequestListener =>
   (_request, response) =>
     response.end(JSON.stringify({ keys: keys.map(({ jwk }) => jwk) }));
 const fail: RequestListener = (_request, response) => response.writeHead(500).end();
 
-beforeEach(() => vi.useFakeTimers({ toFake: ['Date'] }));
+beforeEach(() => vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
 afterEach(() => vi.useRealTimers());
 
 async function startKeyServer(answer: RequestListener) {
@@ -22,7 +23,7 @@ async function startKeyServer(answer: RequestListener) {
     state.paths.push(request.url);
     state.answer(request, response);
   });
-  const verify = createTokenVerifier([{ issuer, jwksUrl: `${origin}/jwks` }], {
+  const { verify, keysByClient } = createTokenVerifier([{ issuer, jwksUrl: `${origin}/jwks` }], {
     claimToken: () => Promise.resolve(true),
   });
   const use = async (key: SigningClient, header = {}) =>
@@ -30,7 +31,7 @@ async function startKeyServer(answer: RequestListener) {
       () => 'admitted',
       (refusal: unknown) => (refusal as { reason: string }).reason,
     );
-  return Object.assign(state, { origin, use });
+  return Object.assign(state, { origin, use, hasKeys: async () => (await keysByClient())[0]?.hasKeys });
 }
 
 it('fetches the keys once for many calls', async () => {
@@ -54,6 +55,30 @@ it('notices a withdrawn key within minutes', async () => {
   server.answer = publish(newKey);
   passMinutes(6);
   await expect.poll(() => server.use(oldKey), { timeout: 10_000 }).toBe('unknown-key');
+});
+
+it('admits a new key, and notices a withdrawn one, after the clock is set back', async () => {
+  const server = await startKeyServer(publish(oldKey));
+  expect(await server.use(newKey)).toBe('unknown-key');
+  setClockBack(600);
+  passMinutes(0.1);
+  server.answer = publish(oldKey, newKey);
+  expect(await server.use(newKey)).toBe('admitted');
+  setClockBack(600);
+  passMinutes(61);
+  server.answer = publish(newKey);
+  expect(await server.use(oldKey)).toBe('unknown-key');
+});
+
+it.each([
+  ['fails', fail],
+  ['has an empty set', publish()],
+])('has no keys while the key server %s, and finds them with no token to prompt it', async (_case, answer) => {
+  const server = await startKeyServer(answer);
+  expect(await server.hasKeys()).toBe(false);
+  server.answer = publish(oldKey);
+  passMinutes(0.1);
+  expect(await server.hasKeys()).toBe(true);
 });
 
 it('does not let unknown keys flood the key server', async () => {

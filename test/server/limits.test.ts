@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { wellChart } from '../support/resources.js';
 import { TestService, useService } from '../support/service.js';
-import { HOOK_PATH, launch, liveRequest, PATIENTLY, postJson, SERVE } from './served.js';
+import { HOOK_PATH, launch, liveRequest, metric, PATIENTLY, postJson, SERVE } from './served.js';
 
 const MB = 1024 * 1024;
 
@@ -22,14 +22,12 @@ function begin(url: string, length?: number): ClientRequest {
 
 const answerTo = async (upload: ClientRequest) => ((await once(upload, 'response')) as [IncomingMessage])[0];
 
-async function bytesInFlight(url: string): Promise<number> {
-  const metrics = await (await fetch(`${url}/metrics`)).text();
-  return Number(/^prognosis_body_bytes_in_flight (\d+)/m.exec(metrics)?.[1]);
-}
+const bytesInFlight = (url: string) => metric(url, 'body_bytes_in_flight');
 
 describe('bodies', () => {
   const service = useService({ limits: { megabytesInFlight: 48 } });
   const post = (body: Uint8Array | string, headers = {}) => postJson(service.running.url + HOOK_PATH, body, headers);
+  const chartOf = (bytes: number) => JSON.stringify(service.request(wellChart())).padEnd(bytes);
   const held = () => bytesInFlight(service.running.url);
 
   it.each([
@@ -59,18 +57,45 @@ describe('bodies', () => {
   it('get a 503 past the cap, chunked or not, while small calls go on and until the room is free', async () => {
     const { url } = service.running;
     const holder = begin(url, 32 * MB);
-    await expect.poll(held, PATIENTLY).toBe(32 * MB);
+    holder.write(Buffer.alloc(31 * MB, ' '));
+    const trickle = setInterval(() => holder.write(' '), 100);
+    onTestFinished(() => clearInterval(trickle));
+    await expect.poll(held, PATIENTLY).toBeGreaterThanOrEqual(31 * MB);
 
-    const declared = await answerTo(begin(url, 5 * MB));
+    const declared = await answerTo(begin(url, 6 * MB));
     expect([declared.statusCode, declared.headers['retry-after']]).toEqual([503, '1']);
     const chunked = begin(url);
-    chunked.write(Buffer.alloc(5 * MB, ' '));
+    chunked.write(Buffer.alloc(6 * MB, ' '));
     expect((await answerTo(chunked)).statusCode).toBe(503);
     expect((await service.open(wellChart())).status).toBe(200);
 
     holder.destroy();
     await expect.poll(held, PATIENTLY).toBe(0);
-    expect((await post(JSON.stringify(service.request(wellChart())) + ' '.repeat(5 * MB))).status).toBe(200);
+    expect((await post(chartOf(6 * MB))).status).toBe(200);
+  });
+
+  it('hold no room for a length that is only declared', async () => {
+    for (const length of [32 * MB, ...Array<number>(40).fill(MB)]) begin(service.running.url, length).write('{');
+    await expect.poll(held, PATIENTLY).toBeGreaterThanOrEqual(41);
+    expect([(await post(chartOf(MB))).status, (await post(chartOf(20 * MB))).status]).toEqual([200, 200]);
+    expect(await held()).toBeLessThan(MB);
+  });
+
+  it('that fill the cap and never finish give way to an ordinary call at once, and then to a large one', async () => {
+    await expect.poll(held, PATIENTLY).toBe(0);
+    const uploads = Array.from({ length: 50 }, () => begin(service.running.url, MB));
+    for (const upload of uploads) upload.write(Buffer.alloc(MB - 1000, ' '));
+    await expect.poll(held, PATIENTLY).toBeGreaterThan(47 * MB);
+    expect((await post(chartOf(MB))).status).toBe(200);
+    await expect.poll(async () => (await post(chartOf(2 * MB))).status, { ...PATIENTLY, interval: 500 }).toBe(200);
+  });
+
+  it('that come a byte at a time are counted at what they cost to hold', async () => {
+    const socket = connect(Number(new URL(service.running.url).port), '127.0.0.1').on('error', () => undefined);
+    onTestFinished(() => void socket.destroy());
+    const headers = 'host: localhost\r\ncontent-type: application/json\r\ntransfer-encoding: chunked';
+    socket.write(`POST ${HOOK_PATH} HTTP/1.1\r\n${headers}\r\n\r\n${'1\r\n \r\n'.repeat(200_000)}`);
+    expect(String(await once(socket, 'data'))).toContain('HTTP/1.1 503');
   });
 });
 
@@ -88,12 +113,13 @@ it('on SIGTERM takes no new call, answers the one in progress, logs it and exits
   const served = await launch(SERVE, scratchFolder());
   const body = Buffer.from(JSON.stringify(await liveRequest()));
   const upload = begin(served.url, body.length);
-  await expect.poll(() => bytesInFlight(served.url), PATIENTLY).toBe(body.length);
+  upload.write(body.subarray(0, 1000));
+  await expect.poll(() => bytesInFlight(served.url), PATIENTLY).toBe(1000);
 
   const exited = served.stop();
   await expect.poll(() => served.lines.join(), PATIENTLY).toContain('Stopping');
   await expect(once(connect(Number(new URL(served.url).port), '127.0.0.1'), 'connect')).rejects.toThrow('ECONNREFUSED');
-  const answer = await answerTo(upload.end(body));
+  const answer = await answerTo(upload.end(body.subarray(1000)));
   expect(answer.headers.connection).toBe('close');
   expect(JSON.parse(await text(answer))).toMatchObject({ cards: [{ indicator: 'critical' }] });
   expect(await exited).toBe(0);

@@ -1,19 +1,15 @@
 import type { RequestListener } from 'node:http';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Router } from 'express';
-import Libsql from 'libsql';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { observation, wellChart } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 import { memoryLog } from './memory-log.js';
-import { dismissal, HOOK_PATH, liveRequest, PATIENTLY, postJson, serve } from './served.js';
+import { dismissal, HOOK_PATH, liveRequest, metricsOf, postJson, serve } from './served.js';
 import { signingClient } from './signing-client.js';
 import { startStub } from './stub-server.js';
-
-const metricsOf = async (url: string) => (await fetch(`${url}/metrics`)).text();
 
 it('counts calls, cards, feedback, input problems and FHIR failures', async () => {
   const fhirServer = await startStub((_request, response) => response.writeHead(502).end());
@@ -39,19 +35,6 @@ it('counts calls, cards, feedback, input problems and FHIR failures', async () =
       expect.stringMatching(/^process_resident_memory_bytes \d+/),
     ]),
   );
-});
-
-it('sends no card that it could not record, and recovers by itself', async () => {
-  const database = join(scratchFolder(), 'store.sqlite');
-  const { log, entryFor } = memoryLog();
-  await using service = await new TestService().start({ database }, { log });
-  const lock = new Libsql(database);
-  // The service's first purge may still hold the lock.
-  await vi.waitFor(() => lock.exec('begin immediate'), PATIENTLY);
-  const refused = await service.open(wellChart());
-  expect(await entryFor(refused)).toMatchObject({ level: 'error', status: 503, reason: 'SQLITE_BUSY' });
-  lock.exec('rollback');
-  expect((await service.open(wellChart())).card).toBeDefined();
 });
 
 it('logs where an unexpected error came from, but neither its message nor a field outside the list', async () => {

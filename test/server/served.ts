@@ -75,6 +75,21 @@ export function postJson(url: string, body: unknown, headers: Record<string, str
   });
 }
 
+export const metricsOf = async (url: string) => (await fetch(`${url}/metrics`)).text();
+
+/** The value of one of the service's own metrics, named with its labels. */
+export async function metric(url: string, name: string): Promise<number> {
+  const line = (await metricsOf(url)).split('\n').find((each) => each.startsWith(`prognosis_${name} `));
+  return Number(line?.split(' ').at(-1));
+}
+
+export const READY = [200, { status: 'ready' }];
+
+export async function readiness(url: string): Promise<[status: number, body: unknown]> {
+  const answer = await fetch(`${url}/readyz`);
+  return [answer.status, await answer.json()];
+}
+
 export const dismissal = (card: string | undefined, changes: object = {}) => ({
   feedback: [{ card, outcome: 'overridden', outcomeTimestamp: new Date().toISOString(), ...changes }],
 });

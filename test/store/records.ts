@@ -32,7 +32,7 @@ export function override(card: string, changes: Partial<FeedbackItem> = {}): Fee
 }
 
 export async function storedEntries(location: string, filter: AuditFilter = {}): Promise<AuditEntry[]> {
-  const database = await openDatabase(location, { mustExist: true });
+  const database = await openDatabase(location, { readOnly: true });
   const entries: AuditEntry[] = [];
   for await (const page of readAudit(database, filter)) entries.push(...page);
   await database.destroy();

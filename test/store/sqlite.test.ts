@@ -75,15 +75,16 @@ describe('the SQLite file', () => {
 
   it('recovers from a statement that fails', async () => {
     const store = await openStore(':memory:');
-    await store.recordCard(cardRecord({ uuid: 'twice' }));
-    await expect(store.recordCard(cardRecord({ uuid: 'twice' }))).rejects.toThrow('The database is unavailable.');
+    await expect(store.recordCard(cardRecord({ requestId: null as never }))).rejects.toThrow(
+      'The database is unavailable.',
+    );
     await expect(store.recordCard(cardRecord())).resolves.toBeUndefined();
     await store.close();
   });
 
   it('names the cause when it cannot be opened, and harms nothing', async () => {
     const path = newPath();
-    await expect(openDatabase(path, { mustExist: true })).rejects.toThrow('there is no such file');
+    await expect(openDatabase(path, { readOnly: true })).rejects.toThrow('there is no such file');
     expect(existsSync(path)).toBe(false);
     await expect(openStore(join(path, 'deeper.sqlite'))).rejects.toThrow(/the folder .* does not exist/);
     await expect(openStore(dirname(path))).rejects.toThrow('it is not a file');

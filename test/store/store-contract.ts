@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { HOUR } from '../../src/common/calendar.js';
+import { DAY, HOUR, MINUTE } from '../../src/common/calendar.js';
 import { summariseAudit } from '../../src/store/audit/summary.js';
+import { cardRow } from '../../src/store/cards.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore, type Store } from '../../src/store/store.js';
 import { caller, cardRecord, noon, override, severity, storedEntries } from './records.js';
@@ -106,13 +107,97 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordFeedback([override('gone')], caller, noon - 49 * HOUR);
     await Promise.all([store.claimToken('a', 'expired', noon - HOUR), store.claimToken('a', 'live', noon)]);
 
-    expect(await store.purge({ now: noon })).toBe(0);
+    expect(await store.purge({ now: noon })).toEqual({ cards: 0, lagMs: 0 });
     expect(await storedEntries(location)).toHaveLength(452);
     expect(await store.claimToken('a', 'expired', noon)).toBe(true);
     expect(await store.claimToken('a', 'live', noon)).toBe(false);
 
-    expect(await store.purge({ now: noon, retentionDays: 2 })).toBe(450);
+    expect(await store.purge({ now: noon, retentionDays: 2 })).toEqual({ cards: 450, lagMs: 0 });
     expect((await storedEntries(location)).map(({ card }) => card?.uuid)).toEqual(['new']);
+  });
+
+  it.each(['before its first purge', 'after a purge'])(
+    'deletes nothing for a clock that leaps years %s',
+    async (when) => {
+      const card = cardRecord();
+      await Promise.all([store.recordCard(card), store.claimToken('a', 'live', noon + HOUR)]);
+      await store.recordFeedback([override(card.uuid)], caller, noon);
+      if (when === 'after a purge') await store.purge({ now: noon });
+      const now = noon + 3650 * DAY;
+      for (let start = 0; start < 3; start++) {
+        await store.purge({ now, retentionDays: 30 });
+        await store.recordCard(cardRecord({ time: now }));
+      }
+      expect((await storedEntries(location))[0]).toMatchObject({ card: { uuid: card.uuid }, feedback: [{}] });
+      expect(await store.claimToken('a', 'live', noon)).toBe(false);
+      expect(await store.purge({ now: noon + 2 * DAY, retentionDays: 1 })).toEqual({ cards: 1, lagMs: 0 });
+    },
+  );
+
+  it('catches up with a leap at two minutes a purge, and is not set back by a slow clock', async () => {
+    await store.recordCard(cardRecord());
+    const lagAt = async (now: number) => (await store.purge({ now })).lagMs;
+    expect([await lagAt(noon + 6 * DAY), await lagAt(0), await lagAt(noon), await lagAt(noon + 12 * DAY)]).toEqual([
+      0, 0, 0, 0,
+    ]);
+    expect([await lagAt(noon + 22 * DAY), await lagAt(noon + 22 * DAY)]).toEqual([
+      10 * DAY - 2 * MINUTE,
+      10 * DAY - 4 * MINUTE,
+    ]);
+  });
+
+  it('forgets a dismissal that was made while the clock was ahead', async () => {
+    const card = cardRecord({ time: noon + 100 * DAY });
+    await store.recordCard(card);
+    await store.recordFeedback([override(card.uuid)], caller, card.time);
+    await store.purge({ now: noon });
+    expect(await store.dismissedSeverities(card.audience, card.time)).toEqual([]);
+  });
+
+  it('takes a late card once, with the dismissal that came before it', async () => {
+    const card = cardRecord();
+    await store.recordFeedback([override(card.uuid)], caller, noon);
+    await store.recordLateCards([cardRow(card)]);
+    await store.recordLateCards([cardRow(card)]);
+    expect(await storedEntries(location)).toHaveLength(1);
+    expect(await store.dismissedSeverities(card.audience, noon)).toHaveLength(1);
+  });
+
+  it('bounds every column that a caller can fill, and keeps long ids apart', async () => {
+    const long = '漢'.repeat(200_000);
+    const from = { ...caller, tenant: long };
+    const cardJson = JSON.stringify({ uuid: 'c', indicator: 'critical', summary: 'Kept', detail: long, links: [long] });
+    const ids = { ...from, patientId: long, userId: long, fhirServer: long };
+    await store.recordCard(cardRecord({ uuid: 'c', hookInstance: long, encounterId: long, cardJson }, ids));
+    const reason = { system: long, code: long, display: long };
+    const item = override('c', { reason, comment: long, acceptedSuggestions: Array<string>(60).fill(long) });
+    await store.recordFeedback([item, { ...item, card: long }], from, noon);
+    await store.recordFeedback([item], { ...from, tenant: `${long}, but another` }, noon);
+
+    const entries = await storedEntries(location);
+    expect(entries.map(({ card, feedback }) => [card?.uuid, feedback.length])).toEqual([
+      ['c', 1],
+      [undefined, 1],
+      [undefined, 1],
+    ]);
+    expect(JSON.parse(entries[0]?.card?.card_json ?? '')).toMatchObject({ summary: 'Kept', isCut: true });
+    for (const row of entries.flatMap(({ card = {}, feedback }) => [card, ...feedback])) {
+      expect(JSON.stringify(row).length).toBeLessThan(20_000);
+    }
+    expect(await storedEntries(location, { patientId: long })).toHaveLength(1);
+  });
+
+  it('counts reasons that have no code by their text', async () => {
+    await Promise.all(['a', 'b', 'c'].map((uuid) => store.recordCard(cardRecord({ uuid }))));
+    const given = (card: string, display: string) => override(card, { reason: { display } });
+    await store.recordFeedback([given('a', 'Seen'), given('b', 'Seen'), given('c', 'Not mine')], caller, noon);
+    const database = await openDatabase(location, { readOnly: true });
+    const { overrideReasons } = await summariseAudit(database, {});
+    await database.destroy();
+    expect(overrideReasons).toMatchObject([
+      { display: 'Seen', cards: 2 },
+      { display: 'Not mine', cards: 1 },
+    ]);
   });
 
   it('summarises deliveries, outcomes and reasons, counting each card once', async () => {
@@ -168,5 +253,6 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await database.insertInto('schema_version').values({ version: 99 }).execute();
     await database.destroy();
     await expect(openStore(location)).rejects.toThrow(/format version 99.*Upgrade/);
+    await expect(storedEntries(location)).rejects.toThrow(/format version 99.*Upgrade/);
   });
 }

@@ -11,7 +11,7 @@ const OWN_FIELDS = ['uuid', 'time', 'service', 'delivery', 'patient', 'encounter
 
 function scoreColumns(id: string): Column[] {
   const resultIn = ({ card }: ExportedEntry) => {
-    const result = card?.extension[ASSESSMENT_EXTENSION].scores.find((score) => score.id === id);
+    const result = card?.extension?.[ASSESSMENT_EXTENSION].scores.find((score) => score.id === id);
     return result?.status === 'not-applicable' ? undefined : result;
   };
   return (['low', 'high', 'band'] as const).map((field) => [`${id}_${field}`, (entry) => resultIn(entry)?.[field]]);

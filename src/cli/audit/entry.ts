@@ -2,12 +2,15 @@ import type { Card } from '../../cards/cds-hooks.js';
 import type { AuditEntry } from '../../store/audit/entries.js';
 import type { FeedbackRow } from '../../store/tables.js';
 
+/** Of a card that was too large to store, only the words are kept. */
+type StoredCard = Partial<Card>;
+
 export type ExportedEntry = ReturnType<typeof exportedEntry>;
 
 const orNothing = (text: string | null | undefined): string | undefined =>
   text === null || text === '' ? undefined : text;
 
-function exportedFeedback(row: FeedbackRow, card: Card | undefined) {
+function exportedFeedback(row: FeedbackRow, card: StoredCard | undefined) {
   const accepted = (JSON.parse(row.suggestions_json) as string[]).map((id) => ({
     id,
     label: card?.suggestions?.find(({ uuid }) => uuid === id)?.label,
@@ -27,7 +30,7 @@ function exportedFeedback(row: FeedbackRow, card: Card | undefined) {
 
 /** One line of `audit --format json`. Feedback that matches no card has only `uuid`, its sender and `feedback`. */
 export function exportedEntry({ card: row, feedback }: AuditEntry) {
-  const card = row && (JSON.parse(row.card_json) as Card);
+  const card = row && (JSON.parse(row.card_json) as StoredCard);
   const sender = row ?? feedback[0];
   return {
     uuid: row?.uuid ?? feedback[0]?.card_uuid,

@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { Calendar, type Span } from '../../common/calendar.js';
+import { withControlsSpelt } from '../../cohort/output/text-table.js';
 import { type Config, databaseOf, readConfig } from '../../site/config.js';
 import { loadServices } from '../../site/services.js';
 import { readAudit } from '../../store/audit/entries.js';
@@ -31,19 +32,22 @@ function filterOf({ from, to, patient }: AuditOptions, calendar: Calendar): Audi
   return { from: first?.start, before: last && last.end + 1, patientId: patient?.replace(/^Patient\//, '') };
 }
 
+/** JSON itself escapes only the first 32 controls. */
+const jsonOf = (value: unknown, indent?: number): string => withControlsSpelt(JSON.stringify(value, undefined, indent));
+
 async function* output(database: Database, filter: AuditFilter, options: AuditOptions, config: Config) {
   const services = loadServices(config);
   if (options.format === 'table' || options.summary) {
     const summary = await summariseAudit(database, filter);
     const reasons = services.flatMap(({ overrideReasons }) => overrideReasons);
-    yield `${options.format === 'json' ? JSON.stringify(summary, undefined, 2) : summaryText(summary, reasons)}\n`;
+    yield `${options.format === 'json' ? jsonOf(summary, 2) : summaryText(summary, reasons)}\n`;
     return;
   }
   const csv = options.format === 'csv' ? auditCsv([...new Set(services.flatMap(({ scores }) => scores))]) : undefined;
   if (csv) yield csv.header;
   for await (const page of readAudit(database, filter)) {
     const entries = page.map(exportedEntry);
-    yield csv ? csv.rows(entries) : entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+    yield csv ? csv.rows(entries) : entries.map((entry) => `${jsonOf(entry)}\n`).join('');
   }
 }
 
@@ -51,7 +55,7 @@ export async function runAudit(options: AuditOptions): Promise<void> {
   if (options.summary && options.format === 'csv') throw new Error('--summary comes as a table or as json.');
   const config = readConfig(options.config);
   const filter = filterOf(options, new Calendar(config.timeZone));
-  const database = await openDatabase(databaseOf(config), { mustExist: true });
+  const database = await openDatabase(databaseOf(config), { readOnly: true });
   try {
     await pipeline(output(database, filter, options, config), process.stdout, { end: false });
   } finally {

@@ -1,13 +1,12 @@
 import type { Coding } from '../../cards/cds-hooks.js';
 import { type TextRow, textTable } from '../../cohort/output/text-table.js';
+import { counted } from '../../common/text.js';
 import type { AuditSummary } from '../../store/audit/summary.js';
 
 const table = (rows: TextRow[]): string => textTable(rows, 2).join('\n');
 
 const share = (part: number, whole: number): string =>
   whole === 0 ? String(part) : `${part} (${Math.round((100 * part) / whole)}%)`;
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function summaryText(summary: AuditSummary, offeredReasons: readonly Coding[]): string {
   const { first, last, cards, patients, byIndicator, overrideReasons } = summary;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type Config, readConfig } from '../../site/config.js';
 import { VERSION } from '../../site/files.js';
+import { LogOutput } from '../../server/operations/log-output.js';
 import { parsePort } from '../port.js';
 
 interface ServeOptions {
@@ -11,6 +12,8 @@ interface ServeOptions {
   discover?: string[];
   authentication: boolean;
 }
+
+const LOG_GRACE_MS = 1000;
 
 function configFrom({ config: path, allowOrigin = [], authentication }: ServeOptions): Config {
   const config = readConfig(path);
@@ -26,12 +29,16 @@ async function run(options: ServeOptions): Promise<void> {
     import('../../server/service.js'),
     import('../../server/operations/log.js'),
   ]);
-  const log = createLog(config.logLevel ?? 'info');
+  // Other commands end when their output fails. The service must outlive its log.
+  const output = new LogOutput(process.stdout.removeAllListeners('error'));
+  process.on('exit', output.flush);
+  const log = createLog(config.logLevel ?? 'info', output);
   const { url, access, close } = await startService({
     config,
     host: options.host,
     port: options.port,
     log,
+    droppedLogLines: () => output.droppedLines,
     discover: options.discover,
   });
 
@@ -46,14 +53,17 @@ async function run(options: ServeOptions): Promise<void> {
   });
 
   // Whatever the level: with port 0 it is the only way to learn the address.
-  createLog('info', process.stdout).info({ version: VERSION }, `Discovery is at ${url}/cds-services`);
+  createLog('info', output).info({ version: VERSION }, `Discovery is at ${url}/cds-services`);
   if (access === 'loopback') log.info({}, 'No "clients" are configured, so only this machine is answered.');
   if (access === 'open') log.warn({}, 'Authentication is off: anyone who can reach this address can call it.');
   if (config.silent) log.warn({}, 'Silent mode: cards are recorded and not shown.');
+  output.flush();
 
   await stopRequested;
   log.info({}, 'Stopping, once the calls in progress are answered.');
   await close();
+  // A reader of the log that has stalled would keep the process alive.
+  setTimeout(() => process.exit(), LOG_GRACE_MS).unref();
 }
 
 export default function serve(command: Command): void {

@@ -2,7 +2,7 @@ import { createLocalJWKSet, decodeJwt, errors, jwtVerify, type JWTVerifyGetKey }
 import type { ClientConfig } from '../../site/config.js';
 import type { Store } from '../../store/store.js';
 import { type RefusalReason, TokenRefusal } from './refusal.js';
-import { remoteKeys } from './remote-keys.js';
+import { type KeySource, remoteKeys } from './remote-keys.js';
 
 // https://cds-hooks.hl7.org/2.0/#trusting-cds-clients
 
@@ -11,8 +11,18 @@ export interface VerifiedCaller {
   tenant?: string;
 }
 
-/** Admits a token once, or throws a TokenRefusal. `audience` is the URL that was called. */
-export type TokenVerifier = (authorization: string | undefined, audience: string) => Promise<VerifiedCaller>;
+export interface ClientKeys {
+  /** Its issuer. */
+  readonly client: string;
+  readonly hasKeys: boolean;
+}
+
+export interface TokenVerifier {
+  /** Admits a token once, or throws a TokenRefusal. `audience` is the URL that was called. */
+  readonly verify: (authorization: string | undefined, audience: string) => Promise<VerifiedCaller>;
+  /** Fetches the keys that are missing. */
+  readonly keysByClient: () => Promise<ClientKeys[]>;
+}
 
 const ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
 const CLOCK_SKEW_SECONDS = 60;
@@ -20,14 +30,11 @@ const DEFAULT_MAX_TOKEN_MINUTES = 60;
 
 export function createTokenVerifier(clients: readonly ClientConfig[], store: Pick<Store, 'claimToken'>): TokenVerifier {
   // Keys come from the configuration alone. A token's own jku, jwk, x5u and x5c are never read.
-  const byIssuer = new Map<unknown, { client: ClientConfig; keys: JWTVerifyGetKey }>(
-    clients.map((client) => [
-      client.issuer,
-      { client, keys: client.jwksUrl ? remoteKeys(client.jwksUrl) : createLocalJWKSet(client.jwks ?? { keys: [] }) },
-    ]),
+  const byIssuer = new Map<unknown, { client: ClientConfig; keys: KeySource }>(
+    clients.map((client) => [client.issuer, { client, keys: keysOf(client) }]),
   );
 
-  return async (authorization, audience) => {
+  async function admit(authorization: string | undefined, audience: string): Promise<VerifiedCaller> {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
     if (!token) throw new TokenRefusal('no-token');
     const trusted = byIssuer.get(claimedIssuer(token));
@@ -35,13 +42,29 @@ export function createTokenVerifier(clients: readonly ClientConfig[], store: Pic
 
     const { issuer } = trusted.client;
     const refuse = (reason: RefusalReason) => Object.assign(new TokenRefusal(reason), { issuer });
-    const { jti, exp, tenant } = await verify(token, trusted.client, trusted.keys, audience).catch((error: unknown) => {
-      throw refuse(reasonFor(error));
-    });
+    const { jti, exp, tenant } = await verify(token, trusted.client, trusted.keys.keyFor, audience).catch(
+      (error: unknown) => {
+        throw refuse(reasonFor(error));
+      },
+    );
     // Only now, or a forger could use up the id of a token that is still to come.
     if (!(await store.claimToken(issuer, jti, (exp + CLOCK_SKEW_SECONDS + 1) * 1000))) throw refuse('replay');
     return { client: issuer, tenant };
-  };
+  }
+
+  const keysByClient = () =>
+    Promise.all(
+      [...byIssuer.values()].map(async ({ client, keys }) => ({
+        client: client.issuer,
+        hasKeys: await keys.hasKeys(),
+      })),
+    );
+  return { verify: admit, keysByClient };
+}
+
+function keysOf({ jwksUrl, jwks = { keys: [] } }: ClientConfig): KeySource {
+  if (jwksUrl) return remoteKeys(jwksUrl);
+  return { keyFor: createLocalJWKSet(jwks), hasKeys: () => Promise.resolve(jwks.keys.length > 0) };
 }
 
 function claimedIssuer(token: string): unknown {

@@ -20,7 +20,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
     const { card, severity, assessment, audience, time, hookInstance, encounterId } = draft;
     const delivery = await deliveryOf(draft);
     const cardJson = JSON.stringify(card);
-    await store.recordCard({
+    call.record = await store.recordCard({
       audience,
       time,
       requestId: call.requestId,

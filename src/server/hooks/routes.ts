@@ -5,7 +5,8 @@ import type { Caller } from '../../store/cards.js';
 import { TokenRefusal } from '../authentication/refusal.js';
 import type { TokenVerifier } from '../authentication/verify-token.js';
 import { MEGABYTE } from '../../fhir/body-limits.js';
-import { type BodyReader } from '../http/body.js';
+import type { BodyBudget } from '../http/body-budget.js';
+import { withJson } from '../http/body.js';
 import type { Call, CallResponse } from '../operations/call.js';
 import { cardDeliverer } from './deliver-card.js';
 import { cardDrafter } from './draft-card.js';
@@ -19,10 +20,10 @@ const MAX_FEEDBACK_BYTES = MEGABYTE;
 
 export interface Entrance {
   /** Absent when authentication is off. */
-  readonly verifyToken: TokenVerifier | undefined;
+  readonly tokens: TokenVerifier | undefined;
   /** What a token's audience starts with. It never comes from the request's own Host. */
   readonly baseUrl: () => string;
-  readonly bodies: BodyReader;
+  readonly bodies: BodyBudget;
   /** The JSON that discovery answers with. */
   readonly discovery: string;
 }
@@ -32,13 +33,13 @@ type Handler = (request: Request, service: Service, caller: Caller, call: Call) 
 
 export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: Entrance): Promise<void> {
   const { site, store, metrics, clock } = parts;
-  const { verifyToken, baseUrl, bodies, discovery } = entrance;
+  const { tokens, baseUrl, bodies, discovery } = entrance;
 
   async function authenticate(request: Request, path: string, call: Call): Promise<Caller> {
-    if (!verifyToken) return {};
+    if (!tokens) return {};
     const audience = baseUrl() + path;
     try {
-      const caller = await verifyToken(request.headers.authorization, audience);
+      const caller = await tokens.verify(request.headers.authorization, audience);
       call.client = caller.client;
       return caller;
     } catch (error) {
@@ -64,12 +65,12 @@ export async function addCdsRoutes(app: Express, parts: ServiceParts, entrance: 
 
   const [draftCard, deliverCard] = [await cardDrafter(parts), cardDeliverer(parts)];
   post('hook', '', async (request, service, caller, call) => {
-    const draft = await bodies.withJson(request, MAX_HOOK_BYTES, (body) => draftCard(body, service, caller, call));
+    const draft = await withJson(request, bodies, MAX_HOOK_BYTES, (body) => draftCard(body, service, caller, call));
     return `{"cards":[${draft ? await deliverCard(draft, call) : ''}]}`;
   });
 
   post('feedback', '/feedback', async (request, service, caller, call) => {
-    const items = await bodies.withJson(request, MAX_FEEDBACK_BYTES, readFeedbackRequest);
+    const items = await withJson(request, bodies, MAX_FEEDBACK_BYTES, readFeedbackRequest);
     await store.recordFeedback(items, caller, clock());
     for (const { outcome } of items) metrics.countFeedback(service.definition.id, outcome);
     call.count = items.length;

@@ -19,7 +19,6 @@ export function answerErrors(metrics: Metrics) {
       return new RequestError(401, 'login', error.message);
     }
     if (error instanceof StoreUnavailableError) {
-      metrics.countStoreFailure();
       call.reason = error.code;
       return new RequestError(503, 'no-store', error.message);
     }

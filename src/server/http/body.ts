@@ -1,43 +1,39 @@
 import type { IncomingMessage } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
 import { DECOMPRESSORS, holdsTooManyObjects, MEGABYTE } from '../../fhir/body-limits.js';
+import type { BodyBudget, Share } from './body-budget.js';
 import { RequestError } from './request-error.js';
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json(\+fhir)?\s*(;|$)/i;
-/** Bodies above a megabyte may fill only this much of the budget, so that they cannot shut out ordinary calls. */
-const SHARE_FOR_LARGE_BODIES = 0.75;
+/** What it takes to hold a chunk, however short: a body may come a byte at a time. */
+const LEAST_CHUNK_COST = 256;
 
 const decoder = new TextDecoder();
 
-/** Reads JSON bodies within one budget of bytes. express.json() can count neither chunked nor compressed ones. */
-export class BodyReader {
-  bytesInFlight = 0;
+const tooLong = (limit: number) => new RequestError(413, 'too-long', `The body is larger than ${limit / MEGABYTE} MB.`);
+const noRoom = () => new RequestError(503, 'throttled', 'Too many large requests are in progress. Try again shortly.');
 
-  constructor(private readonly budget: number) {}
-
-  /** The body's bytes count against the budget until `use` has finished with it. */
-  async withJson<Result>(request: IncomingMessage, limit: number, use: (body: unknown) => Result | Promise<Result>) {
-    if (!JSON_TYPE.test(request.headers['content-type'] ?? '')) {
-      throw new RequestError(415, 'not-supported', 'Content-Type must be application/json.');
-    }
-    let held = 0;
-    const growTo = (size: number): RequestError | undefined => {
-      if (size <= held) return undefined;
-      if (size > limit) return new RequestError(413, 'too-long', `The body is larger than ${limit / MEGABYTE} MB.`);
-      if (this.bytesInFlight + size - held > this.budget * (size > MEGABYTE ? SHARE_FOR_LARGE_BODIES : 1)) {
-        return new RequestError(503, 'throttled', 'Too many large requests are in progress. Try again shortly.');
-      }
-      this.bytesInFlight += size - held;
-      held = size;
-      return undefined;
-    };
-    try {
-      const refusal = growTo(Number(request.headers['content-length'] ?? 0));
-      if (refusal) throw refusal;
-      return await use(parse(await collect(request, growTo)));
-    } finally {
-      this.bytesInFlight -= held;
-    }
+/**
+ * Reads a JSON body, whose bytes count against the budget until `use` has finished with it. express.json() can count
+ * neither chunked nor compressed ones.
+ */
+export async function withJson<Result>(
+  request: IncomingMessage,
+  budget: BodyBudget,
+  limit: number,
+  use: (body: unknown) => Result | Promise<Result>,
+): Promise<Result> {
+  if (!JSON_TYPE.test(request.headers['content-type'] ?? '')) {
+    throw new RequestError(415, 'not-supported', 'Content-Type must be application/json.');
+  }
+  const declared = Number(request.headers['content-length'] ?? 0);
+  if (declared > limit) throw tooLong(limit);
+  const share = budget.open();
+  try {
+    if (declared > MEGABYTE && !budget.makeRoom(share, declared)) throw noRoom();
+    return await use(parse(await collect(request, limit, budget, share)));
+  } finally {
+    budget.close(share);
   }
 }
 
@@ -48,7 +44,7 @@ function decompressorFor({ headers }: IncomingMessage): Transform | undefined {
   throw new RequestError(415, 'not-supported', 'Content-Encoding must be gzip, deflate or br, or be left out.');
 }
 
-function collect(request: IncomingMessage, growTo: (size: number) => RequestError | undefined): Promise<Buffer> {
+function collect(request: IncomingMessage, limit: number, budget: BodyBudget, share: Share): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const decompressor = decompressorFor(request);
     const source: Readable = decompressor ? request.pipe(decompressor) : request;
@@ -56,9 +52,9 @@ function collect(request: IncomingMessage, growTo: (size: number) => RequestErro
     let size = 0;
 
     function take(chunk: Buffer): void {
-      const refusal = growTo((size += chunk.length));
-      if (refusal) stop(refusal);
-      else chunks.push(chunk);
+      if ((size += chunk.length) > limit) stop(tooLong(limit));
+      else if (budget.grow(share, Math.max(chunk.length, LEAST_CHUNK_COST))) chunks.push(chunk);
+      else stop(noRoom());
     }
     function stop(error: RequestError): void {
       source.off('data', take).off('end', finish);
@@ -68,9 +64,13 @@ function collect(request: IncomingMessage, growTo: (size: number) => RequestErro
       decompressor?.destroy();
       reject(error);
     }
-    const finish = (): void => resolve(Buffer.concat(chunks.splice(0), size));
+    function finish(): void {
+      share.evict = undefined;
+      resolve(Buffer.concat(chunks.splice(0), size));
+    }
     const fail = (): void => stop(new RequestError(400, 'structure', 'The body is cut short or wrongly compressed.'));
 
+    share.evict = () => stop(noRoom());
     source.on('data', take).on('end', finish);
     request.on('error', fail);
     decompressor?.on('error', fail);

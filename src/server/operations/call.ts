@@ -30,7 +30,8 @@ export function observeCalls(log: Log, metrics: Metrics) {
       metrics.observeCall(call.route, call.service, status, ms / 1000);
       call.status = status;
       call.ms = Math.round(ms * 10) / 10;
-      const level = status >= 500 ? 'error' : status >= 400 || call.fhirFailures ? 'warn' : 'info';
+      const level =
+        status >= 500 ? 'error' : status >= 400 || call.fhirFailures || call.record === 'held' ? 'warn' : 'info';
       log[level](call, response.locals.problem ?? (status === CLIENT_LEFT ? 'The connection closed.' : 'Answered.'));
     });
     next();

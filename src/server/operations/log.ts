@@ -1,4 +1,4 @@
-import { destination, type DestinationStream, pino } from 'pino';
+import { type DestinationStream, pino } from 'pino';
 
 /** The only fields that reach the log. Each holds a number, a fixed word or a value from the configuration. */
 const ALLOWED_FIELDS = [
@@ -11,6 +11,8 @@ const ALLOWED_FIELDS = [
   'client',
   'indicator',
   'delivery',
+  'record',
+  'days',
   'count',
   'reason',
   'expectedAudience',
@@ -26,15 +28,10 @@ export type Log = Record<LogLevel, (fields: LogFields, message: string) => void>
 
 const isAllowed = new Set<string>(ALLOWED_FIELDS);
 
-/** JSON lines, to standard output unless told otherwise. */
-export function createLog(level: LogLevel, stream?: DestinationStream): Log {
+/** JSON lines. */
+export function createLog(level: LogLevel, stream: DestinationStream): Log {
   const formatters = { level: (label: string) => ({ level: label }), log: keepAllowed };
-  return pino({ level, formatters, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, stream ?? buffered());
-}
-
-/** If whatever reads the log stalls, lines are dropped in place of filling the memory. */
-function buffered(): DestinationStream {
-  return destination({ sync: false, minLength: 8192, maxLength: 16 * 1024 * 1024, periodicFlush: 100 });
+  return pino({ level, formatters, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, stream);
 }
 
 function keepAllowed(fields: Record<string, unknown>): Record<string, unknown> {

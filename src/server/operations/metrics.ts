@@ -1,16 +1,10 @@
-import { createRequire } from 'node:module';
-import type * as prometheus from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Assessment } from '../../cards/assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
 import type { Reading } from '../../chart/reading.js';
 import type { InputId } from '../../chart/catalogue.js';
-
-// The package's index also loads OpenTelemetry, cluster and TLS, which would slow every start.
-const require = createRequire(import.meta.url);
-const Counter = require('prom-client/lib/counter') as typeof prometheus.Counter;
-const Gauge = require('prom-client/lib/gauge') as typeof prometheus.Gauge;
-const Histogram = require('prom-client/lib/histogram') as typeof prometheus.Histogram;
-const Registry = require('prom-client/lib/registry') as typeof prometheus.Registry;
+import type { StoreHealth } from '../../store/resilient-store.js';
+import type { ClientKeys } from '../authentication/verify-token.js';
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
@@ -25,7 +19,10 @@ function problemWith(id: InputId, reading: Reading, gaps: ChartReading['gaps'] =
 }
 
 /** Every label is a fixed word or comes from the configuration, so none can hold patient data or grow in number. */
-export function createMetrics(bytesInFlight: () => number) {
+export function createMetrics({
+  bytesInFlight,
+  droppedLogLines,
+}: Record<'bytesInFlight' | 'droppedLogLines', () => number>) {
   const registry = new Registry();
   const named = (name: string, help: string, ...labelNames: string[]) => ({
     name: `prognosis_${name}`,
@@ -37,11 +34,24 @@ export function createMetrics(bytesInFlight: () => number) {
     ...named('request_duration_seconds', 'Time from the headers to the answer.', 'route', 'service', 'status'),
     buckets: [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 5],
   });
-  const cards = new Counter(named('cards_total', 'Cards recorded.', 'service', 'indicator', 'delivery'));
+  const cards = new Counter(named('cards_total', 'Cards made.', 'service', 'indicator', 'delivery'));
   const feedback = new Counter(named('feedback_total', 'Feedback items received.', 'service', 'outcome'));
   const fhirFailures = new Counter(named('fhir_failures_total', 'FHIR requests that failed.', 'reason'));
   const refusedTokens = new Counter(named('refused_tokens_total', 'Calls answered with 401.', 'reason'));
-  const storeFailures = new Counter(named('database_failures_total', 'Calls that the database failed.'));
+  const storeFailures = new Counter(
+    named('database_failures_total', 'Database operations that failed or were given up on.'),
+  );
+  const storeIsUp = new Gauge(named('database_up', 'Whether the database takes writes.'));
+  const heldCards = new Gauge(named('held_cards', 'Records of cards that wait in memory for the database.'));
+  const lostCards = new Counter(named('lost_cards_total', 'Records of cards that could not be held or written.'));
+  const hasKeys = new Gauge(named('signing_keys_up', 'Whether there are keys to verify tokens with.', 'client'));
+  new Counter({
+    ...named('dropped_log_lines_total', 'Log lines that could not be written.'),
+    collect() {
+      this.reset();
+      this.inc(droppedLogLines());
+    },
+  });
   new Gauge({
     ...named('body_bytes_in_flight', 'Bytes of request bodies being held.'),
     collect() {
@@ -59,7 +69,7 @@ export function createMetrics(bytesInFlight: () => number) {
       inputTallies.clear();
     },
   });
-  let processMetrics: Promise<void> | undefined;
+  let hasProcessMetrics = false;
 
   return {
     observeCall: (route: string, service: string | undefined, status: number, seconds: number) =>
@@ -78,10 +88,17 @@ export function createMetrics(bytesInFlight: () => number) {
     countFhirFailure: (reason: string) => fhirFailures.inc({ reason }),
     countRefusedToken: (reason: string) => refusedTokens.inc({ reason }),
     countStoreFailure: () => storeFailures.inc(),
+    countLostCards: (count: number) => lostCards.inc(count),
+    setHealth(store: StoreHealth, keys: readonly ClientKeys[]): void {
+      storeIsUp.set(Number(store.failure === undefined));
+      heldCards.set(store.heldCards);
+      for (const each of keys) hasKeys.set({ client: each.client }, Number(each.hasKeys));
+    },
     contentType: registry.contentType,
-    async text(): Promise<string> {
-      processMetrics ??= import('prom-client').then((all) => all.collectDefaultMetrics({ register: registry }));
-      await processMetrics;
+    text(): Promise<string> {
+      // They watch the event loop and the collector, which a service that is never scraped need not pay for.
+      if (!hasProcessMetrics) collectDefaultMetrics({ register: registry });
+      hasProcessMetrics = true;
       return registry.metrics();
     },
   };

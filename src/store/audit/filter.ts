@@ -1,5 +1,5 @@
 import type { ExpressionBuilder } from 'kysely';
-import { indexableText, timestamp } from '../column-values.js';
+import { storableText, timestamp } from '../column-values.js';
 import type { Tables } from '../tables.js';
 
 export interface AuditFilter {
@@ -15,6 +15,6 @@ export function cardsMatching({ from, before, patientId }: AuditFilter) {
     where.and([
       ...(from === undefined ? [] : [where('cards.created_at', '>=', timestamp(from))]),
       ...(before === undefined ? [] : [where('cards.created_at', '<', timestamp(before))]),
-      ...(patientId === undefined ? [] : [where('cards.patient_id', '=', indexableText(patientId))]),
+      ...(patientId === undefined ? [] : [where('cards.patient_id', '=', storableText(patientId))]),
     ]);
 }

@@ -1,101 +1,139 @@
 import { setTimeout } from 'node:timers/promises';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
-import type Libsql from 'libsql';
-import AsyncLibsql from 'libsql/promise';
 import { codeOf } from '../errors.js';
 
 const LOCK_TIMEOUT_MS = 1000;
 
-/**
- * Kysely's own SQLite driver is synchronous throughout. This one commits on one of libsql's threads and waits for
- * locks on a timer, so that no fsync, checkpoint or lock holds up the event loop. All else is quicker done in place.
- */
-export class SqliteDriver implements Driver, DatabaseConnection {
-  readonly #database: Libsql.Database;
-  /** libsql frees a statement only when it is garbage-collected, so each is prepared once. */
-  readonly #statements = new Map<string, Libsql.Statement>();
-  readonly #waiting: (() => void)[] = [];
-  #isAcquired = false;
-  #isInTransaction = false;
+interface Statement {
+  readonly reader: boolean;
+  all(parameters: readonly unknown[]): unknown[] | Promise<unknown[]>;
+  run(parameters: readonly unknown[]): { changes: number };
+}
 
-  constructor(database: Libsql.Database) {
-    this.#database = database;
+/** What libsql's synchronous and asynchronous classes have in common. */
+export interface SqliteConnection {
+  readonly inTransaction: boolean;
+  prepare(sql: string): Statement | Promise<Statement>;
+  exec(sql: string): unknown;
+  close(): unknown;
+}
+
+export interface SqliteConnections {
+  /** For queries outside a transaction, which then wait for no commit and no lock. */
+  readonly reader: SqliteConnection;
+  /** Asynchronous for a file, so that no fsync or checkpoint holds up the event loop. */
+  readonly writer: SqliteConnection;
+  /** Rejects if what was just committed cannot be relied on. */
+  readonly afterCommit?: () => Promise<void>;
+  readonly beforeClose?: () => Promise<unknown>;
+}
+
+type Execute = <Row>(query: CompiledQuery) => Promise<QueryResult<Row>>;
+
+/** libsql frees a statement only when it is garbage-collected, so each is prepared once. */
+function executorFor(connection: SqliteConnection): Execute {
+  const statements = new Map<string, Statement>();
+  return async <Row>({ sql, parameters }: CompiledQuery) => {
+    const statement = statements.get(sql) ?? (await connection.prepare(sql));
+    // A statement that fails is not kept, as it may be left half run.
+    statements.delete(sql);
+    const result = statement.reader
+      ? { rows: (await statement.all(parameters)) as Row[] }
+      : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    statements.set(sql, statement);
+    return result;
+  };
+}
+
+/** Kysely's own SQLite driver is synchronous throughout, and has one connection for reading and writing. */
+export class SqliteDriver implements Driver {
+  readonly #connections: SqliteConnections;
+  readonly #read: Execute;
+  readonly #write: Execute;
+  readonly #waiting: (() => void)[] = [];
+  /** The session whose turn it is to write. */
+  #owner: object | undefined;
+  #isClosed = false;
+
+  constructor(connections: SqliteConnections) {
+    this.#connections = connections;
+    this.#read = executorFor(connections.reader);
+    this.#write = executorFor(connections.writer);
   }
 
   init(): Promise<void> {
     return Promise.resolve();
   }
 
-  async acquireConnection(): Promise<DatabaseConnection> {
-    if (this.#isAcquired) await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    this.#isAcquired = true;
-    return this;
+  acquireConnection(): Promise<DatabaseConnection> {
+    const session: DatabaseConnection = {
+      executeQuery: (query) => this.#execute(session, query),
+      streamQuery() {
+        throw new Error('Results are read in pages, not streamed.');
+      },
+    };
+    return Promise.resolve(session);
   }
 
-  releaseConnection(): Promise<void> {
-    const next = this.#waiting.shift();
-    if (next) next();
-    else this.#isAcquired = false;
+  releaseConnection(session: DatabaseConnection): Promise<void> {
+    if (this.#owner === session) {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#owner = undefined;
+    }
     return Promise.resolve();
   }
 
-  async beginTransaction(): Promise<void> {
-    await retryWhileLocked(LOCK_TIMEOUT_MS, () => this.#database.exec('begin immediate'));
-    this.#isInTransaction = true;
+  async beginTransaction(session: DatabaseConnection): Promise<void> {
+    // The wait for a turn counts too, or each in the queue would add its own time-out.
+    const deadline = performance.now() + LOCK_TIMEOUT_MS;
+    await this.#takeTurn(session);
+    await retryWhileLocked(deadline - performance.now(), () => this.#connections.writer.exec('begin immediate'));
   }
 
   async commitTransaction(): Promise<void> {
-    await this.#execOffThread('commit');
-    this.#isInTransaction = false;
+    await this.#connections.writer.exec('commit');
+    await this.#connections.afterCommit?.();
   }
 
-  rollbackTransaction(): Promise<void> {
-    this.#isInTransaction = false;
+  async rollbackTransaction(): Promise<void> {
     // SQLite has already rolled back after some errors, such as a full disk.
-    if (this.#database.inTransaction) this.#database.exec('rollback');
-    return Promise.resolve();
+    if (this.#connections.writer.inTransaction) await this.#connections.writer.exec('rollback');
   }
 
-  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    if (this.#isInTransaction) return this.#execute(query);
-    if (query.query.kind === 'SelectQueryNode') return retryWhileLocked(LOCK_TIMEOUT_MS, () => this.#execute(query));
-    await this.beginTransaction();
+  async destroy(): Promise<void> {
+    const { reader, writer, beforeClose } = this.#connections;
+    await this.#takeTurn(this);
+    await beforeClose?.();
+    this.#isClosed = true;
+    for (const connection of new Set([reader, writer])) connection.close();
+    this.#owner = undefined;
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  async #takeTurn(session: object): Promise<void> {
+    if (this.#owner) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    this.#refuseIfClosed();
+    this.#owner = session;
+  }
+
+  #refuseIfClosed(): void {
+    if (this.#isClosed) throw new Error('The database has been closed.');
+  }
+
+  async #execute<Row>(session: DatabaseConnection, query: CompiledQuery): Promise<QueryResult<Row>> {
+    this.#refuseIfClosed();
+    if (this.#owner === session) return this.#write(query);
+    if (query.query.kind === 'SelectQueryNode') return retryWhileLocked(LOCK_TIMEOUT_MS, () => this.#read(query));
+    await this.beginTransaction(session);
     try {
-      const result = this.#execute<Row>(query);
+      const result = await this.#write<Row>(query);
       await this.commitTransaction();
       return result;
     } catch (error) {
       await this.rollbackTransaction();
       throw error;
     }
-  }
-
-  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
-    yield await this.executeQuery<Row>(query);
-  }
-
-  async destroy(): Promise<void> {
-    await this.acquireConnection();
-    // The file stays open until its statements are collected, so SQLite's own checkpoint on closing may never come.
-    await this.#execOffThread('pragma wal_checkpoint(truncate)').catch(() => undefined);
-    this.#statements.clear();
-    this.#database.close();
-  }
-
-  /** libsql's two classes wrap the same kind of native connection, so one can borrow the other's method. */
-  #execOffThread(sql: string): Promise<void> {
-    return AsyncLibsql.prototype.exec.call(this.#database, sql) as Promise<void>;
-  }
-
-  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    // A statement that fails is not kept, as it may be left half run.
-    this.#statements.delete(sql);
-    const result = statement.reader
-      ? { rows: statement.all(parameters) as Row[] }
-      : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
-    this.#statements.set(sql, statement);
-    return result;
   }
 }
 

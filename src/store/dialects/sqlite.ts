@@ -1,58 +1,71 @@
-import { chmodSync, existsSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Libsql from 'libsql';
-import { StoreSetupError } from '../errors.js';
+import AsyncLibsql from 'libsql/promise';
 import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from '../kysely.js';
-import { migrate } from '../migrate.js';
+import { checkVersion, migrate } from '../migrate.js';
 import type { Database, Tables } from '../tables.js';
-import { retryWhileLocked, SqliteDriver } from './sqlite-driver.js';
+import { retryWhileLocked, type SqliteConnection, type SqliteConnections, SqliteDriver } from './sqlite-driver.js';
+import { ensureFile, guardAgainstRemoval, makePrivate, wayToRead } from './sqlite-file.js';
 
-const IN_MEMORY = ':memory:';
 /** Another process may be in a long migration. */
 const SETUP_TIMEOUT_MS = 30_000;
 
-export async function openSqlite(location: string, mustExist: boolean): Promise<Database> {
-  const path = location === IN_MEMORY ? location : resolve(location);
-  if (path !== IN_MEMORY) ensureFile(path, mustExist);
-  const connection = new Libsql(path);
+const READ_ONLY_PARAMETERS = { shared: 'mode=ro', alone: 'immutable=1', 'with-log': 'mode=ro&vfs=unix-none' };
+
+export function openSqlite(location: string, readOnly: boolean): Promise<Database> {
+  if (location === ':memory:') {
+    const connection = new Libsql(location);
+    return openWith({ reader: connection, writer: connection }, migrate);
+  }
+  const path = resolve(location);
+  ensureFile(path, readOnly);
+  return readOnly ? openToRead(path) : openToWrite(path);
+}
+
+function openToRead(path: string): Promise<Database> {
+  const way = wayToRead(path);
+  const connection = new Libsql(`${pathToFileURL(path).href}?${READ_ONLY_PARAMETERS[way]}`);
+  // SQLite then keeps its index of the log in memory.
+  if (way === 'with-log') connection.exec('pragma locking_mode = exclusive');
+  return openWith({ reader: connection, writer: connection }, checkVersion);
+}
+
+function openToWrite(path: string): Promise<Database> {
+  // libsql's types leave out `inTransaction`.
+  const writer = new AsyncLibsql(path, {}) as AsyncLibsql & SqliteConnection;
+  const checkpoint = () => writer.exec('pragma wal_checkpoint(truncate)') as Promise<void>;
+  let guard: (() => Promise<void>) | undefined;
+  const connections: SqliteConnections = {
+    reader: new Libsql(path),
+    writer,
+    afterCommit: async () => guard?.(),
+    // The file stays open until its statements are collected, so SQLite's own checkpoint on closing may never come.
+    beforeClose: () => checkpoint().catch(() => undefined),
+  };
+  return openWith(connections, async (database) => {
+    await writer.exec('pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on');
+    await migrate(database);
+    makePrivate(path);
+    guard = guardAgainstRemoval(path, checkpoint);
+  });
+}
+
+async function openWith(connections: SqliteConnections, setUp: (database: Database) => Promise<void>) {
+  const driver = new SqliteDriver(connections);
   const database = new Kysely<Tables>({
     dialect: {
-      createDriver: () => new SqliteDriver(connection),
+      createDriver: () => driver,
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (kysely) => new SqliteIntrospector(kysely),
     },
   });
   try {
-    await retryWhileLocked(SETUP_TIMEOUT_MS, async () => {
-      connection.exec('pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on');
-      await migrate(database);
-    });
-    if (path !== IN_MEMORY && !mustExist) makePrivate(path);
+    await retryWhileLocked(SETUP_TIMEOUT_MS, () => setUp(database));
   } catch (error) {
-    connection.close();
+    await driver.destroy();
     throw error;
   }
   return database;
-}
-
-/** SQLite gives its side files the permissions of the main one, so that is made private before SQLite sees it. */
-function ensureFile(path: string, mustExist: boolean): void {
-  if (existsSync(path)) {
-    if (!statSync(path).isFile()) throw new StoreSetupError('it is not a file');
-  } else if (mustExist) {
-    throw new StoreSetupError('there is no such file. Use the same --config and folder as the service');
-  } else if (!existsSync(dirname(path))) {
-    throw new StoreSetupError(`the folder ${dirname(path)} does not exist`);
-  } else {
-    writeFileSync(path, '', { flag: 'a', mode: 0o600 });
-  }
-}
-
-/** A file restored from a backup often comes back readable by all. */
-function makePrivate(path: string): void {
-  for (const file of [path, `${path}-wal`, `${path}-shm`]) {
-    const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
-    if (mode & 0o077) chmodSync(file, 0o600);
-  }
 }
