@@ -80,7 +80,7 @@ async function print({ patients, report }: OpenCohort, format: ResultFormat): Pr
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.explain && flags.format === 'csv') throw new Error('--explain needs --format table or json.');
-  const cohort = await openCohort(sourceOf(paths, flags), flags, { withSources: flags.explain });
+  const cohort = await openCohort(sourceOf(paths, flags), flags);
   const scored = await print(cohort, await formatOf(flags, serviceOf(cohort.site, flags.service)));
   if (scored === 0 && flags.format === 'table' && flags.asOf === 'now' && !process.exitCode) {
     cohort.report.say(

@@ -64,10 +64,15 @@ export function listFiles(paths: readonly string[]): InputFile[] {
   return [...new Map(files.map((file) => [resolve(file.path), file])).values()];
 }
 
+const isZipped = (path: string): boolean => /\.gz$/i.test(path);
+
+/** About how much a file holds. FHIR shrinks to a fifteenth or so when it is zipped. */
+export const likelyBytes = ({ path, bytes }: InputFile): number => (isZipped(path) ? 15 * bytes : bytes);
+
 /** A file's bytes, unzipped. `onBytes` counts them as they are on disk. */
 export function openFile({ path }: InputFile, onBytes?: (count: number) => void): Readable {
   const stream = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   if (onBytes) stream.pause().on('data', (chunk) => onBytes(chunk.length));
   // A failure of either stream reaches whoever reads the last one.
-  return /\.gz$/i.test(path) ? pipeline(stream, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : stream;
+  return isZipped(path) ? pipeline(stream, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : stream;
 }

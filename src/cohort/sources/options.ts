@@ -24,8 +24,6 @@ export interface CohortOptions {
   readonly decimal?: '.' | ',' | undefined;
   /** Derives `outcomes` from FHIR read at presentation, over this many days. */
   readonly followUpDays?: number | undefined;
-  /** Keeps the id of the resource that each value came from, which costs time and space. */
-  readonly withSources?: boolean | undefined;
   readonly onProblem: (problem: InputProblem) => void;
   /** Told often, with a share from 0 to 1. */
   readonly onProgress?: ((stage: 'Reading' | 'Scoring', share: number) => void) | undefined;

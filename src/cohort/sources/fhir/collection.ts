@@ -5,7 +5,7 @@ import { isJson, type Json } from '../../../common/json.js';
 import { idInReference, idsOf, subjectOf } from '../../../chart/references.js';
 import { extractFacts, isReadType } from '../../../chart/resources/index.js';
 import type { CohortOptions } from '../options.js';
-import { FactStore } from './fact-store.js';
+import { GroupedStore, type Room } from './grouped-store.js';
 import { flawIn } from './flaws.js';
 
 export interface Member {
@@ -31,12 +31,15 @@ export class Collection {
   sharedGaps = NO_GAPS;
   readonly types = new Set<string>();
   private readonly members = new Map<string, Member>();
-  private readonly store: FactStore;
+  private readonly store: GroupedStore<Fact>;
   /** Saves taking each of millions of references apart. */
   private readonly byReference = new Map<string, Member>();
 
-  constructor(private readonly options: CohortOptions) {
-    this.store = new FactStore(options.withSources ?? false);
+  constructor(
+    private readonly options: CohortOptions,
+    room: Room,
+  ) {
+    this.store = new GroupedStore(room);
   }
 
   get size(): number {
@@ -84,7 +87,7 @@ export class Collection {
   }
 
   keep(member: Member, facts: readonly Fact[]): void {
-    if (facts.length > 0) this.store.add(member.number, facts);
+    for (const fact of facts) this.store.add(member.number, fact);
   }
 
   *charts(): Generator<readonly [Member, Chart]> {

@@ -1,11 +1,12 @@
 import type { Chart } from '../../../chart/chart.js';
 import { isJson, isList } from '../../../common/json.js';
 import type { SourcedPatient } from '../cohort-patient.js';
-import { errorCode, type InputFile, openFile } from '../files.js';
+import { errorCode, type InputFile, likelyBytes, openFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
 import { addBundle } from './bundle.js';
 import { Collection, NOT_A_RESOURCE, withGap } from './collection.js';
 import { PART_FAILED } from './gaps.js';
+import { roomFor } from './grouped-store.js';
 import { addNdjson, LONGEST_JSON, parseJson, UnreadableFile } from './ndjson.js';
 import { patientFromChart } from './patient.js';
 
@@ -67,7 +68,7 @@ export async function* readFhir(
   options: CohortOptions,
   onBytes: (count: number) => void,
 ): AsyncGenerator<SourcedPatient> {
-  const collection = new Collection(options);
+  const collection = new Collection(options, roomFor(files.reduce((sum, file) => sum + likelyBytes(file), 0)));
   const warn = (message: string, lost: boolean): void => options.onProblem({ place: 'The input', message, lost });
   try {
     for (const file of files) await addFile(file, collection, options, onBytes);

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import type { Fact } from '../../src/chart/facts.js';
 import { fieldsOf } from '../../src/common/json.js';
 import { extractFacts } from '../../src/chart/resources/index.js';
-import { FactStore } from '../../src/cohort/sources/fhir/fact-store.js';
+import { GroupedStore } from '../../src/cohort/sources/fhir/grouped-store.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { scratchFolder } from '../support/cli.js';
 import * as make from '../support/resources.js';
@@ -29,26 +29,40 @@ function useTemporaryFolder(folder: string): void {
 }
 
 it.each([
-  ['in memory', Infinity],
-  ['partly on disk', 100_000],
+  ['as objects', { items: Infinity, bytes: 0 }],
+  ['packed', { items: 0, bytes: Infinity }],
+  ['partly on disk', { items: 500, bytes: 100_000 }],
 ])('gives back every kind of fact to its patient, %s, and leaves no file to be seen', (_, room) => {
   const folder = scratchFolder();
   useTemporaryFolder(folder);
-  expect(new Set(facts.map(({ kind }) => kind)).size).toBe(7);
   // Numbers 256 to 511 are a whole shelf with nothing on it.
   const owns = (patient: number, index: number): boolean => patient >> 8 !== 1 && (patient + index) % 7 === 0;
   const patients = Array.from({ length: 600 }, (_, patient) => patient);
-  const store = new FactStore(true, room);
+  const store = new GroupedStore<Fact>(room);
   facts.forEach((fact, index) => {
-    for (const patient of patients) if (owns(patient, index)) store.add(patient, [fact]);
+    for (const patient of patients) if (owns(patient, index)) store.add(patient, fact);
   });
   expect(readdirSync(folder)).toEqual([]);
   expect([...store.drain(600)]).toEqual(patients.map((patient) => facts.filter((_, index) => owns(patient, index))));
   store.close();
 });
 
+it('spills shapes that it has never seen, however many or large, with every value as it was', () => {
+  const values = [NaN, -Infinity, 0.1, 2 ** 53, undefined, null, 'é😷', new Set(['a']), { deep: [{ list: [] }] }];
+  const items = [
+    { values, absent: undefined },
+    { long: 'x'.repeat(100_000) },
+    ...Array.from({ length: 3000 }, (_, number) => ({ [`field${number}`]: number })),
+  ];
+  const store = new GroupedStore<object>({ items: 0, bytes: 0 });
+  for (const item of items) store.add(1, item);
+  expect([...store.drain(2)]).toStrictEqual([[], items]);
+  store.close();
+});
+
 it('says so when it cannot spill', () => {
   useTemporaryFolder(`${scratchFolder()}/absent`);
-  const store = new FactStore(true, 0);
-  expect(() => store.add(0, Array.from({ length: 20 }, () => facts).flat())).toThrow('Set TMPDIR');
+  const store = new GroupedStore<string>({ items: 0, bytes: 0 });
+  store.add(0, 'x'.repeat(30_000));
+  expect(() => store.add(0, 'x'.repeat(30_000))).toThrow('Set TMPDIR');
 });
