@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { CONCEPTS, isMeasureConcept } from '../../src/chart/concepts.js';
-import { CM, codeTables, GM, LOINC, SNOMED, WHO } from './tables.js';
+import { type Concept, CONCEPTS, isMeasureConcept } from '../../src/chart/concepts.js';
+import { CM, codeTables, CPT, GM, HCPCS, LOINC, PCS, SNOMED, WHO } from './tables.js';
 
 const rows = codeTables.flatMap(({ system, concepts }) =>
   Object.entries(concepts).flatMap(([concept, codes]) =>
@@ -8,6 +8,8 @@ const rows = codeTables.flatMap(({ system, concepts }) =>
   ),
 );
 const codesIn = (...systems: string[]) => rows.filter(({ system }) => systems.includes(system)).map(({ code }) => code);
+const namesOf = (...concepts: Concept[]) =>
+  rows.filter(({ concept }) => concepts.some((wanted) => wanted === concept)).map(({ name }) => name);
 const fromTheRight = (digits: string): number[] => Array.from(digits, Number).reverse();
 
 function passesMod10(code: string): boolean {
@@ -45,6 +47,14 @@ describe('the form of a code', () => {
   it('is a whole category or more for ICD-10', () => {
     expect(codesIn(WHO, CM, GM).filter((code) => !/^[A-Z]\d[\dA-Z](\.[\dA-Z]{1,4})?$/.test(code))).toEqual([]);
   });
+
+  it.each([
+    ['ICD-10-PCS', PCS, /^[\dA-HJ-NP-Z]{7}$/],
+    ['CPT', CPT, /^\d{5}$/],
+    ['HCPCS', HCPCS, /^[A-V]\d{4}$/],
+  ])('is a whole code for %s', (_, system, form) => {
+    expect(codesIn(system).filter((code) => !form.test(code))).toEqual([]);
+  });
 });
 
 describe('the code tables', () => {
@@ -72,15 +82,45 @@ describe('the code tables', () => {
   });
 
   it('keep the lists that go into search URLs short', () => {
-    const searched = rows.filter(
-      ({ system, concept }) => [LOINC, SNOMED].includes(system) && !concept.includes('sars'),
+    const searched = rows.filter(({ system }) => [LOINC, SNOMED].includes(system));
+    const observed = CONCEPTS.filter(
+      (concept) => isMeasureConcept(concept) || /^oxygen-|ventilation$|-status$/.test(concept),
     );
-    const long = CONCEPTS.filter((concept) => searched.filter((row) => row.concept === concept).length > 40);
-    expect(long).toEqual([]);
+    expect(observed.filter((concept) => searched.filter((row) => row.concept === concept).length > 40)).toEqual([]);
+  });
+
+  it('put only LOINC and SNOMED CT codes in queries', () => {
+    const searched = codeTables.filter((table) => !('searched' in table) || table.searched !== false);
+    expect(searched.map(({ system }) => system)).toEqual([LOINC, SNOMED]);
+  });
+
+  it('stay small enough to send to the browser', () => {
+    expect(JSON.stringify(codeTables).length).toBeLessThan(900_000);
+  });
+
+  it('give no code two kinds of breathing support', () => {
+    const isSupport = /^(room-air|oxygen-(?!flow|delivery).*|cpap|.*ventilation|extubation)$/;
+    const codes = rows.filter(({ concept }) => isSupport.test(concept)).map(({ system, code }) => `${system}|${code}`);
+    expect(codes).toEqual([...new Set(codes)]);
+  });
+
+  it('hold nothing that is only feared, planned or in the family', () => {
+    const names = rows.filter(({ concept }) => !concept.startsWith('not:')).map(({ name }) => name);
+    const doubt =
+      /family history|^suspected|suspected$|^at risk|awaiting transplant|waiting list|(plasty|operation|transplant) planned|declined/i;
+    expect(names.filter((name) => doubt.test(name))).toEqual([]);
+  });
+
+  it('count no past, benign or non-invasive tumour as a cancer', () => {
+    expect(
+      namesOf('malignancy').filter(
+        (name) => /history of|benign|in situ|basal cell carcinoma of skin$/i.test(name) && !/metasta/i.test(name),
+      ),
+    ).toEqual([]);
   });
 
   it('count only tests for the virus itself as a SARS-CoV-2 test', () => {
-    const names = rows.filter(({ concept }) => concept === 'sars-cov-2-test').map(({ name }) => name);
+    const names = namesOf('sars-cov-2-test');
     expect(names.filter((name) => /influenza|MERS|syncytial|\bAb\b|antibody|threshold|donor/i.test(name))).toEqual([]);
   });
 });

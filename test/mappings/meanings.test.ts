@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Terminology } from '../../src/chart/terminology.js';
-import { CM, codeTables, GM, LOINC, SNOMED, WHO } from './tables.js';
+import { CM, codeTables, CPT, GM, HCPCS, hl7, LOINC, PCS, SNOMED, WHO } from './tables.js';
 
 const terminology = new Terminology({ codeTables, site: [] });
 const meaningsOf = (...codings: [system: string, code: string][]) =>
@@ -61,6 +61,25 @@ const LOOK_ALIKES: Case[] = [
   ['pulmonary-oedema', GM, 'I50.11', 'left heart failure without symptoms'],
   ['life-threatening-arrhythmia', CM, 'I44.0 I47.10 I49.3', 'first degree, supraventricular or ectopic'],
   ['invasive-ventilation', SNOMED, '428311008 47545007', 'by mask'],
+  ['invasive-ventilation', SNOMED, '40617009 52765003 243150007 706172005', 'kind not stated'],
+  ['invasive-ventilation', SNOMED, '129121000 465839001', 'a tracheostomy alone'],
+  ['invasive-ventilation', CPT, '94002 94003 94660', 'kind not stated, or by mask'],
+  ['invasive-ventilation', PCS, '5A09357 5A0935Z 5A15A2F', 'assistance, or only during an operation'],
+  ['lactate', LOINC, '2520-5 2532-0', 'spinal fluid, or the enzyme'],
+  ['arterial-specimen', SNOMED, '119297000 122555007 122554006', 'any, venous or capillary blood'],
+  ['critical-result', hl7('v3-ObservationInterpretation'), 'A H L HU LU', 'abnormal only'],
+  ['sars-cov-2-test', LOINC, '95423-0', 'may be positive for influenza'],
+  ['sars-cov-2-organism', SNOMED, '415360003', 'the virus of 2003'],
+  ['treatment-limit', SNOMED, '304251008 304252001 103735009', 'the question, its opposite or palliative care'],
+  ['palliative-care', SNOMED, '306237005', 'only a referral'],
+  ['discharged-dead', hl7('discharge-disposition'), 'hosp home', 'to a hospice or home'],
+  ['discharged-dead', hl7('v2-0112'), '01 50 51', 'home or to a hospice'],
+  ['transplant', CPT, '47140 50380', 'the donor, or the patient’s own kidney'],
+  ['transplant', CM, 'Z76.82 Z52.4', 'waiting, or a donor'],
+  ['malignancy', CM, 'D48.5 D05.10 Z12.31 Z80.3', 'uncertain, in situ, screening or in the family'],
+  ['immunosuppression', SNOMED, '91947003', 'HIV without disease'],
+  ['immunosuppression', CM, 'D89.831', 'cytokine release, which COVID-19 itself causes'],
+  ['pregnancy', CM, 'O10.03 O24.02 O99.215 O9A.13 O80 O00.90', 'puerperium, childbirth or ectopic'],
 ];
 
 const MEMBERS: Case[] = [
@@ -81,6 +100,59 @@ const MEMBERS: Case[] = [
   ['pregnancy', GM, 'O09.3', 'weeks of gestation'],
   ['dependency', GM, 'U50.30', 'Barthel index 40 to 55'],
   ['sleep-apnoea', CM, 'G47.33', 'obstructive'],
+  ['po2', LOINC, '11556-8', 'specimen not stated'],
+  ['arterial-specimen', SNOMED, '122552005', 'arterial blood'],
+  ['arterial-specimen', hl7('v2-0487'), 'BLDA', 'arterial blood'],
+  ['venous-specimen', SNOMED, '122555007 122554006 119298005', 'venous, capillary or mixed venous'],
+  ['critical-result', hl7('v3-ObservationInterpretation'), 'AA HH LL', 'critical'],
+  ['critical-result', hl7('v2-0078'), 'HH', 'under the older URI'],
+  ['oxygen-cannula', SNOMED, '336623009 720744009', 'plain or with a reservoir'],
+  ['oxygen-mask', SNOMED, '336602003 371908008', 'the device or the procedure'],
+  ['oxygen-venturi', SNOMED, '428285009', 'the mask'],
+  ['oxygen-reservoir', SNOMED, '427591007 425926003', 'non-rebreather or partial rebreather'],
+  ['oxygen-high-flow', SNOMED, '426854004', 'the cannula'],
+  ['oxygen-high-flow', PCS, '5A0935A', 'although filed under ventilation'],
+  ['oxygen-therapy', SNOMED, '426129001 427594004', 'another device'],
+  ['oxygen-therapy', LOINC, '74206-4', 'asked as a yes or no'],
+  ['not:positive', SNOMED, '260413007', 'none'],
+  ['cpap', SNOMED, '706226000', 'a mask for either'],
+  ['ventilation', SNOMED, '40617009 52765003', 'kind not stated'],
+  ['ventilation', CPT, '94002 94003', 'kind not stated'],
+  ['invasive-ventilation', SNOMED, '26412008 233573008', 'a tube in the trachea, or ECMO'],
+  ['invasive-ventilation', PCS, '5A1935Z 5A1945Z 5A1955Z 0BH17EZ 5A1522H', 'ventilation, intubation or ECMO'],
+  ['invasive-ventilation', 'urn:oid:2.16.840.1.113883.6.4', '5A1955Z', 'under the OID'],
+  ['extubation', SNOMED, '271280005 309812005', 'the tube is out'],
+  ['extubation', PCS, '0BP1XDZ', 'the tube is out'],
+  ['long-term-oxygen', HCPCS, 'E1390 E0431', 'equipment for the home'],
+  ['ventilator-dependence', HCPCS, 'E0465 E0466', 'equipment for the home'],
+  ['dialysis', SNOMED, '233583007 233585000', 'continuous haemofiltration'],
+  ['dialysis', PCS, '5A1D70Z 5A1D90Z 3E1M39Z', 'intermittent, continuous or peritoneal'],
+  ['dialysis', CPT, '90935 90945 90960', 'a session or a month'],
+  ['ckd-stage-5', CPT, '90960', 'billed only for end-stage disease'],
+  ['organism-test', LOINC, '95423-0', 'several viruses'],
+  ['sars-cov-2-organism', SNOMED, '840533007', 'the virus'],
+  ['sars-cov-2-organism', LOINC, 'LA32552-4', 'a variant'],
+  ['sars-cov-2-test', LOINC, '101289-7', 'throat'],
+  ['positive', SNOMED, '720735008', 'presumptive'],
+  ['positive', LOINC, 'LA9633-4', 'present'],
+  ['palliative-care', CM, 'Z51.5', 'palliative care'],
+  ['treatment-limit', CM, 'Z66', 'not for resuscitation'],
+  ['treatment-limit', LOINC, 'LA33474-0 LA33475-7', 'selective treatment, or comfort only'],
+  ['ambulatory-care', hl7('v3-ActCode'), 'AMB HH VR', 'clinic, home or virtual'],
+  ['intensive-care', 'urn:oid:2.16.840.1.113883.6.259', '1027-2', 'a medical unit in HSLOC'],
+  ['discharged-dead', hl7('discharge-disposition'), 'exp', 'expired'],
+  ['discharged-dead', hl7('v2-0112'), '20 41', 'expired'],
+  ['discharged-dead', SNOMED, '371828006', 'died during the stay'],
+  ['transplant', SNOMED, '236578006', 'known only by its rejection'],
+  ['transplant', CM, 'D89.813 D47.Z1', 'known only by a complication'],
+  ['transplant', WHO, 'T86.8 T86.9', 'lung, or organ not stated'],
+  ['transplant', PCS, '0TY00Z0 30243G2', 'kidney or marrow'],
+  ['transplant', CPT, '50360 33945', 'kidney or heart'],
+  ['immunosuppression', CM, 'D70.9 D46.9 D61.818', 'neutropenia, myelodysplasia or pancytopenia'],
+  ['immunosuppression', WHO, 'D70 D46.9 D61.9', 'neutropenia, myelodysplasia or aplasia'],
+  ['malignancy', WHO, 'D45 D46.9 D47.4', 'cancers of the marrow outside chapter C'],
+  ['malignancy', SNOMED, '109969005 109995007', 'diffuse lymphoma or myelodysplasia'],
+  ['pregnancy', CM, 'O10.013 O24.012 O99.213 O32.1XX0', 'known only by a complication'],
 ];
 
 describe('a single code', () => {
@@ -94,6 +166,10 @@ describe('a single code', () => {
 });
 
 describe('a second coding', () => {
+  it('that says only blood leaves an arterial pO2 arterial', () => {
+    expect(meaningsOf([LOINC, '11556-8'], [LOINC, '2703-7'])).toContain('pao2');
+  });
+
   it.each([
     ['pulmonary artery', 'systolic', '8480-6', LOINC, '8440-0'],
     ['left atrium', 'systolic', '8480-6', LOINC, '60989-1'],

@@ -12,3 +12,7 @@ export const SNOMED = 'http://snomed.info/sct';
 export const WHO = 'http://hl7.org/fhir/sid/icd-10';
 export const CM = 'http://hl7.org/fhir/sid/icd-10-cm';
 export const GM = 'http://fhir.de/CodeSystem/bfarm/icd-10-gm';
+export const PCS = 'http://www.cms.gov/Medicare/Coding/ICD10';
+export const CPT = 'http://www.ama-assn.org/go/cpt';
+export const HCPCS = 'http://www.cms.gov/Medicare/Coding/HCPCSReleaseCodeSets';
+export const hl7 = (name: string): string => `http://terminology.hl7.org/CodeSystem/${name}`;
