@@ -54,6 +54,8 @@ export class SqliteDriver implements Driver {
   /** The session whose turn it is to write. */
   #owner: object | undefined;
   #isClosed = false;
+  /** Kept even when it meets a lock: it is then left half run, and would fail every commit until it is run again. */
+  #begin: Statement | undefined;
 
   constructor(connections: SqliteConnections) {
     this.#connections = connections;
@@ -88,7 +90,8 @@ export class SqliteDriver implements Driver {
     // The wait for a turn counts too, or each in the queue would add its own time-out.
     const deadline = performance.now() + LOCK_TIMEOUT_MS;
     await this.#takeTurn(session);
-    await retryWhileLocked(deadline - performance.now(), () => this.#connections.writer.exec('begin immediate'));
+    const begin = (this.#begin ??= await this.#connections.writer.prepare('begin immediate'));
+    await retryWhileLocked(deadline - performance.now(), () => begin.run([]));
   }
 
   async commitTransaction(): Promise<void> {
