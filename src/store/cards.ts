@@ -1,7 +1,7 @@
 import type { Severity } from '../cards/severity.js';
 import { fieldsOf, textOf } from '../common/json.js';
 import { digest, storableText, timestamp } from './column-values.js';
-import type { CardRow, Database, Delivery } from './tables.js';
+import type { CardRow, Delivery } from './tables.js';
 
 /** It is repeated in every item of a list of feedback. */
 const MAX_TENANT_CHARACTERS = 200;
@@ -76,13 +76,4 @@ function boundedCard(cardJson: string): string {
   const { uuid, indicator, summary, detail } = fieldsOf(JSON.parse(cardJson));
   const cut = (text: unknown) => storableText(textOf(text), MAX_CARD_CHARACTERS / 20);
   return JSON.stringify({ uuid, indicator, summary: cut(summary), detail: cut(detail), isCut: true });
-}
-
-/** A write that was given up on may have succeeded, so a card can come twice. */
-export function insertCards(database: Database, rows: CardRow[]): Promise<unknown> {
-  return database
-    .insertInto('cards')
-    .values(rows)
-    .onConflict((conflict) => conflict.column('uuid').doNothing())
-    .execute();
 }

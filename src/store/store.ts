@@ -1,5 +1,5 @@
 import type { Severity } from '../cards/severity.js';
-import { type Audience, audienceKey, type Caller, type CardRecord, cardRow, insertCards } from './cards.js';
+import { type Audience, audienceKey, type Caller, type CardRecord, cardRow } from './cards.js';
 import { timestamp } from './column-values.js';
 import { openDatabase } from './database.js';
 import { codeOf, FILE_GONE, StoreUnavailableError } from './errors.js';
@@ -12,6 +12,7 @@ import {
   insertFeedback,
 } from './feedback.js';
 import { grouped, groupedWithoutResult } from './grouped.js';
+import { insertCards } from './insert-cards.js';
 import { probe } from './probe.js';
 import { purge, type Purged, type PurgeOptions } from './purge.js';
 import type { CardRow, FeedbackRow, Tables } from './tables.js';

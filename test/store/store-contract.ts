@@ -159,7 +159,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordFeedback([override(card.uuid)], caller, noon);
     await store.recordLateCards([cardRow(card)]);
     await store.recordLateCards([cardRow(card)]);
-    expect(await storedEntries(location)).toHaveLength(1);
+    expect((await storedEntries(location)).map((entry) => entry.card)).toEqual([cardRow(card)]);
     expect(await store.dismissedSeverities(card.audience, noon)).toHaveLength(1);
   });
 
