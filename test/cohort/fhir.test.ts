@@ -50,7 +50,7 @@ describe('Bulk Data', () => {
       JSON.stringify({ ...heartFailure, subject: { display: 'Secret' } }),
     ];
     const result = await read({ 'a.ndjson': `${bad.join('\n')}\n${ndjson([...first, ...second])}` });
-    expect(briefs(result)).toEqual(BOTH);
+    expect(briefs(result)).toEqual({ p1: BOTH.p1, p2: [70, 90, undefined] });
     expect(result.problems.map(({ place, lost }) => lost && place)).toEqual(
       [1, 3, 4].map((line) => `a.ndjson, line ${line}`),
     );

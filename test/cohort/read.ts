@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { FhirResource } from 'fhir/r4.js';
 import type { ChartedPatient, SourcedPatient } from '../../src/cohort/sources/cohort-patient.js';
 import { type CohortOptions, type InputProblem, readCohort } from '../../src/cohort/sources/index.js';
@@ -23,14 +24,22 @@ export interface Read {
 }
 
 /** Reads a folder that holds these files. */
-export async function read(files: Record<string, unknown>, options: Partial<CohortOptions> = {}): Promise<Read> {
-  const folder = scratchFolder(files);
+export const read = (files: Record<string, unknown>, options: Partial<CohortOptions> = {}): Promise<Read> =>
+  readPaths(scratchFolder(files), ['.'], options);
+
+/** Reads these paths within a folder. */
+export async function readPaths(
+  folder: string,
+  names: readonly string[],
+  options: Partial<CohortOptions> = {},
+): Promise<Read> {
+  const paths = names.map((name) => join(folder, name));
   const problems: InputProblem[] = [];
   const onProblem = (problem: InputProblem): void => {
     problems.push({ ...problem, place: problem.place.replace(`${folder}/`, '') });
   };
   const patients: SourcedPatient[] = [];
-  for await (const patient of readCohort([folder], { site, clock: NOW, onProblem, ...options })) patients.push(patient);
+  for await (const patient of readCohort(paths, { site, clock: NOW, onProblem, ...options })) patients.push(patient);
   function patient(id = 'p1'): ChartedPatient {
     const found = patients.find((one) => one.id === id);
     if (!found || 'skipped' in found) throw new Error(`${id} was not scored: ${found?.skipped ?? 'absent'}`);

@@ -9,14 +9,14 @@ const isTable = ({ format }: InputFile): boolean => format === 'csv';
 
 /** The patients in these files and folders. It throws when the input as a whole will not do, and reports the rest. */
 export async function* readCohort(paths: readonly string[], options: CohortOptions): AsyncGenerator<SourcedPatient> {
-  const files = listFiles(paths);
+  const { files, passedOver } = listFiles(paths);
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
   const onBytes = (count: number): void => options.onProgress?.('Reading', (done += count) / total);
 
   let count = 0;
   for await (const patient of readFhir(
-    files.filter((file) => !isTable(file)),
+    { files: files.filter((file) => !isTable(file)), passedOver },
     options,
     onBytes,
   )) {

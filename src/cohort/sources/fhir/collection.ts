@@ -1,121 +1,199 @@
 // Sorts resources from any number of files, in any order, into one chart a patient.
-import type { Chart, Gap } from '../../../chart/chart.js';
+import type { Chart } from '../../../chart/chart.js';
 import type { Fact } from '../../../chart/facts.js';
-import { isJson, type Json } from '../../../common/json.js';
-import { idInReference, idsOf, subjectOf } from '../../../chart/references.js';
+import { idInReference, idsOf, sourceOf, subjectOf } from '../../../chart/references.js';
 import { extractFacts, isReadType } from '../../../chart/resources/index.js';
+import type { Json } from '../../../common/json.js';
+import { type InputFile, likelyBytes } from '../files.js';
 import type { CohortOptions } from '../options.js';
-import { GroupedStore, type Room } from './grouped-store.js';
+import { Exports } from './exports.js';
 import { flawIn } from './flaws.js';
+import { CUT_SHORT, gapsOf, withGaps } from './gaps.js';
+import { GroupedStore, roomFor } from './grouped-store.js';
+import { identifierOfSubject, Identifiers, identifiersOf, isClaimant } from './identifiers.js';
+import { type Member, Members } from './members.js';
+import { Moves } from './moves.js';
+import { SavedSearches } from './saved-searches.js';
+import { type Copy, copyOf, Versions } from './versions.js';
 
-export interface Member {
-  readonly id: string;
-  readonly number: number;
-  /** False while it is known only from stray entries in another patient's Bundle. */
-  isListed: boolean;
-  /** It came with its record in one complete Bundle, so the loss of some other file does not touch it. */
-  isSelfContained: boolean;
-  gaps: readonly Gap[];
+/** Where resources are being read from: a file of lines, or a Bundle. */
+export interface Origin {
+  /** Of the resource in hand. */
+  readonly place: () => string;
+  readonly folder: number | undefined;
+  /** The other ids that a Bundle gives to its Patients. */
+  readonly aliases?: ReadonlyMap<string, string>;
+  /** Told of a resource that does not say whose it is, and of whether it would have mattered. */
+  readonly onOwnerless: (type: string, matters: boolean) => void;
 }
 
-type Aliases = ReadonlyMap<string, string>;
+export interface Owned {
+  readonly owner: Member;
+  readonly copy: Copy;
+}
 
+export type Resource = Json & { readonly resourceType: string };
+
+export const WHOLE_INPUT = 'The input';
 export const NOT_A_RESOURCE = 'it is not a FHIR resource';
-const NO_GAPS: readonly Gap[] = [];
+export const UNKNOWN_NOT_NONE = 'so what the record lacks is unknown and not "none"';
 const NOT_ABOUT_A_PATIENT = /(?:^|\/)(?:Group|Device|Location)\//;
 
-export const withGap = (gaps: readonly Gap[], gap: Gap): readonly Gap[] => (gaps.includes(gap) ? gaps : [...gaps, gap]);
+export const isResource = (value: unknown): value is Resource =>
+  typeof (value as Json | null | undefined)?.resourceType === 'string';
 
 export class Collection {
-  /** What was lost without a sign of whose it was. */
-  sharedGaps = NO_GAPS;
   readonly types = new Set<string>();
-  private readonly members = new Map<string, Member>();
-  private readonly store: GroupedStore<Fact>;
+  readonly members = new Members();
+  readonly searches = new SavedSearches();
+  readonly exports: Exports;
+  readonly versions: Versions;
+  private readonly moves: Moves;
+  private readonly identifiers = new Identifiers();
+  private readonly store: GroupedStore<Copy>;
   /** Saves taking each of millions of references apart. */
   private readonly byReference = new Map<string, Member>();
 
   constructor(
-    private readonly options: CohortOptions,
-    room: Room,
+    files: readonly InputFile[],
+    readonly options: CohortOptions,
   ) {
-    this.store = new GroupedStore(room);
+    this.exports = new Exports(files);
+    this.versions = new Versions(this.exports);
+    this.moves = new Moves(this.versions);
+    this.store = new GroupedStore(roomFor(files.reduce((sum, file) => sum + likelyBytes(file), 0)));
   }
 
-  get size(): number {
-    return this.members.size;
-  }
-
-  member(id: string): Member {
-    let member = this.members.get(id);
-    if (!member) {
-      member = { id, number: this.members.size, isListed: false, isSelfContained: false, gaps: NO_GAPS };
-      this.members.set(id, member);
-    }
-    return member;
-  }
-
-  /**
-   * Appends what a resource says to `facts` and returns whose it is, unless it is left out or of no interest.
-   * `aliases` are the other ids that its Bundle gives to Patients.
-   */
-  read(
-    resource: unknown,
-    facts: Fact[],
-    place: () => string,
-    fullUrl?: unknown,
-    aliases?: Aliases,
-  ): Member | undefined {
-    if (!isJson(resource) || typeof resource.resourceType !== 'string') return this.leaveOut(place, NOT_A_RESOURCE);
-    if (!isReadType(resource.resourceType)) return undefined;
+  /** What a resource says and whose it is, unless it is of no interest or has no owner. Pass that to `keep`. */
+  read(resource: Resource, origin: Origin, fullUrl?: unknown): Owned | undefined {
+    const type = resource.resourceType;
+    if (!isReadType(type)) return undefined;
     const { site, onProblem, onResource } = this.options;
-    const owner = this.ownerOf(resource, fullUrl, aliases);
-    if (typeof owner === 'string') return this.leaveOut(place, owner);
+    const owner = this.ownerOf(resource, origin, fullUrl);
     if (!owner) return undefined;
-    if (!extractFacts(resource, facts, site.rules, fullUrl))
-      return this.leaveOut(place, `its ${resource.resourceType} is malformed`);
+    const facts: Fact[] = [];
+    const isWellFormed = extractFacts(resource, facts, site.rules, fullUrl);
+    if (typeof owner === 'string') {
+      this.reportLoss(origin.place(), `left out: ${owner}`);
+      origin.onOwnerless(type, facts.length > 0 || !isWellFormed);
+      return undefined;
+    }
+    if (!isWellFormed) {
+      this.reportLoss(origin.place(), `left out: its ${type} is malformed`);
+      owner.malformed++;
+      // With no name, it cannot replace a version that could be read.
+      return { owner, copy: copyOf(resource, undefined, facts, origin.folder) };
+    }
     const flaw = flawIn(resource, facts);
-    if (flaw) onProblem({ place: place(), message: flaw, lost: false });
-    this.types.add(resource.resourceType);
+    if (flaw) onProblem({ place: origin.place(), message: flaw, lost: false });
+    this.types.add(type);
     onResource?.(resource, facts);
-    return owner;
+    const copy = copyOf(resource, sourceOf(resource, type), facts, origin.folder);
+    if (type !== 'Patient') return { owner, copy };
+    const identifiers = identifiersOf(resource);
+    this.identifiers.addPatient(owner, identifiers);
+    return { owner, copy: identifiers.length > 0 ? { ...copy, identifier: identifiers[0] } : copy };
   }
 
-  leaveOut(place: () => string, why: string): Member | undefined {
-    this.options.onProblem({ place: place(), message: `left out: ${why}`, lost: true });
-    return undefined;
+  keep({ owner, copy }: Owned): void {
+    if (!this.versions.matters(copy)) return;
+    if (isClaimant(owner)) {
+      this.identifiers.keep(owner, copy);
+    } else {
+      this.store.add(owner.number, copy);
+      if (this.exports.areSeveral) this.moves.add(owner.number, copy);
+    }
   }
 
-  keep(member: Member, facts: readonly Fact[]): void {
-    for (const fact of facts) this.store.add(member.number, fact);
+  reportLoss(place: string, message: string): void {
+    this.options.onProblem({ place, message, lost: true });
   }
 
-  *charts(): Generator<readonly [Member, Chart]> {
-    const members = this.members.values();
-    for (const facts of this.store.drain(this.size)) {
-      const member = members.next().value as Member;
-      const gaps = member.isSelfContained ? member.gaps : this.sharedGaps.reduce(withGap, member.gaps);
-      yield [member, { facts, gaps }];
+  /** Each member with their chart, or with why they have none. Call once, when every file has been read. */
+  *charts(): Generator<readonly [Member, Chart | string]> {
+    this.settle();
+    let number = 0;
+    for (const copies of this.store.drain(this.members.all.length)) {
+      const member = this.members.all[number++] as Member;
+      yield [member, this.chartOf(member, copies)];
     }
   }
 
   close(): void {
-    this.store.close();
+    for (const store of [this.store, this.moves, this.identifiers]) store.close();
   }
 
   /** Text says why it has none. */
-  private ownerOf(resource: Json, fullUrl: unknown, aliases?: Aliases): Member | string | undefined {
+  private ownerOf(resource: Resource, { aliases, place }: Origin, fullUrl: unknown): Member | string | undefined {
     if (resource.resourceType === 'Patient') {
       const [id] = idsOf(resource, 'Patient', fullUrl);
-      return id === undefined ? 'its Patient has no id' : this.member(id);
+      return id === undefined ? 'its Patient has no id' : this.members.withId(id);
     }
     const reference = subjectOf(resource) ?? '';
     const known = aliases ? undefined : this.byReference.get(reference);
     if (known) return known;
-    const id = idInReference(reference, 'Patient');
-    if (!id) return NOT_ABOUT_A_PATIENT.test(reference) ? undefined : 'its subject is not a reference to a Patient';
-    const member = this.member(aliases?.get(id) ?? id);
-    if (!aliases) this.byReference.set(reference, member);
-    return member;
+    const id = reference.includes('?') ? undefined : idInReference(reference, 'Patient');
+    if (id) {
+      const member = this.members.withId(aliases?.get(id) ?? id);
+      if (!aliases) this.byReference.set(reference, member);
+      return member;
+    }
+    const identifier = identifierOfSubject(resource);
+    if (identifier !== undefined) return this.identifiers.claimant(identifier, resource.resourceType, place);
+    return NOT_ABOUT_A_PATIENT.test(reference) ? undefined : 'its subject is not a reference to a Patient';
+  }
+
+  /** Decides all that had to wait for the last file. */
+  private settle(): void {
+    const { members } = this;
+    for (const { place, message, gaps } of this.exports.shortfalls()) {
+      this.reportLoss(place, message);
+      members.lose(gaps, 'everyone');
+    }
+    for (const { place, members: affected, isOfOnePatient } of this.searches.settle()) {
+      this.reportLoss(place, `it is one page of several that are not all here, ${UNKNOWN_NOT_NONE}`);
+      for (const member of affected) member.gaps = withGaps(member.gaps, [CUT_SHORT]);
+      if (!isOfOnePatient) members.lose([CUT_SHORT], 'scattered');
+    }
+    for (const [{ place, types, gaps, malformed }, copies, owner] of this.identifiers.resolve(members.all)) {
+      if (owner) {
+        owner.gaps = withGaps(owner.gaps, gaps);
+        owner.malformed += malformed;
+        for (const copy of copies) this.keep({ owner, copy });
+      } else {
+        this.reportLoss(place, 'left out: its subject is an identifier that no Patient has, or that several have');
+        if (malformed > 0 || copies.some(({ facts }) => facts.length > 0))
+          members.lose(gapsOf([...types]), 'scattered');
+      }
+    }
+    this.moves.settle();
+    members.settleLosses();
+  }
+
+  private chartOf({ id, number, gaps, malformed }: Member, copies: readonly Copy[]): Chart | string {
+    const { versions, moves, searches } = this;
+    if (versions.holdsTwoPeople(copies)) {
+      this.reportLoss(
+        WHOLE_INPUT,
+        'two Patients with one id differ in sex or date of birth; score their files separately',
+      );
+      return 'two different Patients have this id';
+    }
+    let doubts = 0;
+    let isDeleted = false;
+    const facts: Fact[] = [];
+    for (const copy of versions.newest(copies, () => doubts++)) {
+      const { name, page } = copy;
+      if (versions.isDeleted(copy)) isDeleted ||= name === `Patient/${id}`;
+      else if (!moves.hasLeft(number, copy))
+        for (const fact of !page || searches.isWhole(page.number) ? copy.facts : page.alone) facts.push(fact);
+    }
+    if (isDeleted) return 'the Patient was deleted';
+    if (doubts > 0)
+      this.reportLoss(
+        WHOLE_INPUT,
+        'two exports differ on a resource, and nothing shows which is the later; number their folders in order',
+      );
+    return { facts, gaps, skipped: { malformed: malformed + doubts, otherPatient: 0 } };
   }
 }

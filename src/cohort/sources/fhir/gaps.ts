@@ -1,19 +1,30 @@
 // What is unknown when part of an export is lost. Silence must not pass for "no history".
-import type { Gap, Topic } from '../../../chart/chart.js';
-import { SOURCES } from '../../../fhir/sources.js';
 import { INPUT_IDS } from '../../../chart/catalogue.js';
+import type { Gap, Topic } from '../../../chart/chart.js';
+import { isReadType } from '../../../chart/resources/index.js';
+import { SOURCES } from '../../../fhir/sources.js';
 
-const ALL: readonly Topic[] = [...INPUT_IDS, 'covid-19', 'encounter', 'pending-tests'];
+/** As if each of the hook's queries had failed. */
+const FAILED_QUERIES = SOURCES.map(({ resourceType, key, label, topics }) => ({
+  type: resourceType,
+  gap: { key, label, reason: 'failed', topics: Object.keys(topics) as Topic[] } satisfies Gap,
+}));
+
+const ALL = [...new Set([...INPUT_IDS, ...FAILED_QUERIES.flatMap(({ gap }) => gap.topics)])];
 
 export const CUT_SHORT: Gap = { key: 'record', label: 'the record', reason: 'cut-short', topics: ALL };
 export const PART_FAILED: Gap = { key: 'record', label: 'part of the record', reason: 'failed', topics: ALL };
 
-/** The types of resource whose absence is read as "no". */
-export const GAP_OF_TYPE: ReadonlyMap<unknown, Gap> = new Map(
-  SOURCES.filter(({ resourceType }) => resourceType === 'Condition' || resourceType === 'Procedure').map(
-    ({ resourceType, key, label, topics }) => [
-      resourceType,
-      { key, label, reason: 'failed', topics: Object.keys(topics) as Topic[] },
-    ],
-  ),
-);
+/** True for the types that a chart is not whole without. Others are read if they come. */
+export const isSearchedType = (type: string): boolean => FAILED_QUERIES.some((query) => query.type === type);
+
+/** The gaps that losing resources of these types leaves. With no type, they may have been anything. */
+export function gapsOf(types: readonly string[]): Gap[] {
+  const read = types.filter(isReadType);
+  const mayBeAnything = types.length === 0 || types.includes('Bundle') || types.includes('OperationOutcome');
+  if (mayBeAnything || !read.every(isSearchedType)) return [PART_FAILED];
+  return FAILED_QUERIES.filter(({ type }) => read.includes(type)).map(({ gap }) => gap);
+}
+
+export const withGaps = (gaps: readonly Gap[], more: readonly Gap[]): readonly Gap[] =>
+  more.every((gap) => gaps.includes(gap)) ? gaps : [...new Set([...gaps, ...more])];

@@ -95,3 +95,6 @@ export const roomFor = (inputBytes: number): Room => ({
   items: inputBytes <= 200 * 1024 * 1024 ? 400_000 : 0,
   bytes: 96 * 1024 * 1024,
 });
+
+/** For notes that are kept beside the facts. */
+export const SMALL_ROOM: Room = { items: 20_000, bytes: 16 * 1024 * 1024 };
