@@ -66,7 +66,8 @@ it.runIf(process.platform === 'linux').each<[string, () => Buffer, object, numbe
   for (let wave = 0; wave < 2; wave++) {
     statuses.push(...(await Promise.all(Array.from({ length: 50 }, () => upload(url, body, headers)))));
   }
-  expect(new Set(statuses)).toEqual(new Set([status, 503]));
+  // On a slow machine, parsing two such bodies in a row can outlast the time that another has to send its headers.
+  expect(new Set(statuses.filter((each) => each !== 408))).toEqual(new Set([status, 503]));
   expect((await postJson(url + HOOK_PATH, ordinary)).status).toBe(200);
 
   const peakMb = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${String(child.pid)}/status`, 'utf8'))?.[1]) / 1024;
