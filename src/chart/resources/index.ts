@@ -19,6 +19,8 @@ const READERS: ReadonlyMap<unknown, Reader> = new Map<string, Reader>([
   ['ServiceRequest', readServiceRequest],
 ]);
 
+export const READ_TYPES = [...READERS.keys()] as string[];
+
 export const isReadType = (resourceType: unknown): boolean => READERS.has(resourceType);
 
 /** Appends what the resource says to `facts`, whoever its subject is. False when it is malformed. */
