@@ -1,18 +1,13 @@
 // Seeded, synthetic cohorts of any size. Nearly every resource bears on a score, which is the hardest case for memory.
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { seeded } from '../src/common/random.js';
 
 const HOUR = 3_600_000;
 const FIRST_DAY = Date.UTC(2020, 2, 1);
 const LOINC = 'http://loinc.org';
 const SNOMED = 'http://snomed.info/sct';
 const TERMINOLOGY = 'http://terminology.hl7.org/CodeSystem';
-
-/** A Lehmer generator: the same numbers on every machine. */
-function seeded(seed: number): () => number {
-  let state = (seed * 7919 + 104_729) % 0x7fffffff;
-  return () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
-}
 
 type Test = readonly [header: string, code: string, name: string, unit: string, well: number, ill: number];
 

@@ -16,6 +16,7 @@ To begin:
   prognosis-cds demo                  the whole product, with synthetic patients
   prognosis-cds examples              their cards, in the terminal
   prognosis-cds serve                 the service, for an EHR
+  prognosis-cds help export           how to fetch your own patients, to validate on
   prognosis-cds help score            what a command does, with examples`,
   );
 

@@ -3,7 +3,7 @@ import { printable } from '../cohort/output/text-table.js';
 import type { InputProblem } from '../cohort/sources/options.js';
 
 /** The command finished, but left out lines, rows or files that it could not read. */
-const EXIT_INCOMPLETE = 2;
+export const EXIT_INCOMPLETE = 2;
 
 const SHOWN_OF_A_KIND = 5;
 const REDRAW_MS = 100;

@@ -5,6 +5,7 @@ import { asset, sendPage } from '../server/pages/send-page.js';
 import { DEFAULT_CLIENT_ID } from '../server/pages/app-routes.js';
 import type { Site } from '../site/site.js';
 import { authorizationServer } from './authorization-server.js';
+import { bulkRoutes } from './bulk/routes.js';
 import type { Ward } from './ehr/requests.js';
 import type { FhirStore } from './fhir/store.js';
 import { fhirServer } from './fhir/server.js';
@@ -52,5 +53,6 @@ export function ehrRoutes(baseUrl: string, site: Site, store: FhirStore): Router
     response.status(isOpen ? 200 : 404).json({});
   });
 
+  router.use('/fhir', bulkRoutes(`${baseUrl}/fhir`, store));
   return router.use(authorization.router).use('/fhir', fhirServer(store, { refuse: authorization.refuse }));
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { lineOfJsonError } from '../common/json-error.js';
+import { lineOfJsonError } from '../common/json-text.js';
 
 /** A path in the installed package. */
 export const packaged = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));

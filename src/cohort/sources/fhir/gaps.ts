@@ -15,8 +15,8 @@ const ALL = [...new Set([...INPUT_IDS, ...FAILED_QUERIES.flatMap(({ gap }) => ga
 export const CUT_SHORT: Gap = { key: 'record', label: 'the record', reason: 'cut-short', topics: ALL };
 export const PART_FAILED: Gap = { key: 'record', label: 'part of the record', reason: 'failed', topics: ALL };
 
-/** True for the types that a chart is not whole without. Others are read if they come. */
-export const isSearchedType = (type: string): boolean => FAILED_QUERIES.some((query) => query.type === type);
+/** Other types are read if they come, and no query says what they may have held. */
+const isSearchedType = (type: string): boolean => FAILED_QUERIES.some((query) => query.type === type);
 
 /** The gaps that losing resources of these types leaves. With no type, they may have been anything. */
 export function gapsOf(types: readonly string[]): Gap[] {

@@ -1,11 +1,12 @@
 // What can be told of a part that could not be read: which types of resource it held, and whose.
 import { basename } from 'node:path';
+import { isEssentialType } from '../../../bulk/wanted.js';
 import type { Gap } from '../../../chart/chart.js';
 import { idInReference } from '../../../chart/references.js';
 import { isReadType } from '../../../chart/resources/index.js';
 import { fieldsOf, type Json, listOf } from '../../../common/json.js';
 import { readPage } from '../../../fhir/page.js';
-import { gapsOf, isSearchedType } from './gaps.js';
+import { gapsOf } from './gaps.js';
 import type { Whose } from './members.js';
 
 export interface Loss {
@@ -78,7 +79,7 @@ function lossOfIssue(issue: Json): Loss {
   const patients = captures(text, NAMED_PATIENT);
   // Whatever failed, it was some Patient's.
   const types = typesNamedIn(text).filter((type) => type !== 'Patient');
-  const isWithheld = types.length > 0 && NOT_OFFERED.includes(code) && !types.some(isSearchedType);
+  const isWithheld = types.length > 0 && NOT_OFFERED.includes(code) && !types.some(isEssentialType);
   return {
     gaps: isWithheld ? [] : gapsOf(types),
     whose: patients.length > 0 && CONFINED.includes(code) ? { ids: patients } : 'everyone',

@@ -1,4 +1,5 @@
 // Bulk Data: one resource a line.
+import { parseJson } from '../../../common/json-text.js';
 import { listText } from '../../../common/text.js';
 import { addBundle } from './bundle.js';
 import { type Collection, isResource, NOT_A_RESOURCE, type Origin, type Resource } from './collection.js';
@@ -11,15 +12,6 @@ export const LONGEST_JSON = 256 * 1024 * 1024;
 
 /** A fault of one file, after which the others can still be read. */
 export class UnreadableFile extends Error {}
-
-export function parseJson(text: string): unknown {
-  try {
-    // Trimming also drops a byte-order mark.
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
 
 export class NdjsonFile implements Origin, Tally {
   readonly folder: number | undefined;

@@ -1,6 +1,6 @@
 import { readManifest } from '../../../bulk/manifest.js';
 import { isJson, isList } from '../../../common/json.js';
-import { lineOfJsonError } from '../../../common/json-error.js';
+import { lineOfJsonError, parseJson } from '../../../common/json-text.js';
 import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile, type Listing, openFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
@@ -8,7 +8,7 @@ import { addBundle } from './bundle.js';
 import { Collection, NOT_A_RESOURCE, WHOLE_INPUT } from './collection.js';
 import { gapsOf, PART_FAILED } from './gaps.js';
 import { subjectsIn, typeOfFile } from './losses.js';
-import { LONGEST_JSON, NdjsonFile, parseJson, UnreadableFile } from './ndjson.js';
+import { LONGEST_JSON, NdjsonFile, UnreadableFile } from './ndjson.js';
 import { patientFromChart } from './patient.js';
 
 /** With so many patients and not one resource of a type, the export probably left it out. */

@@ -1,5 +1,5 @@
 // Patients read straight from a FHIR server, with the queries that the hook would make.
-import { normaliseBase } from '../../../fhir/base-url.js';
+import { checkedBase, isId } from '../../../bulk/addresses.js';
 import { connect, type FhirFailure } from '../../../fhir/client.js';
 import { gatherChart } from '../../../fhir/gather.js';
 import type { Query } from '../../../fhir/queries.js';
@@ -18,33 +18,11 @@ export interface ServerSource {
 const DEADLINE_MS = 60_000;
 const MAX_PAGES = 200;
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-const PATIENT_ID = /^(?!\.+$)[\w.-]{1,256}$/;
-
-function baseOf({ url, token }: ServerSource): string {
-  const base = normaliseBase(url);
-  const parts = base === undefined ? undefined : new URL(base);
-  if (
-    !base ||
-    !parts ||
-    !/^https?:$/.test(parts.protocol) ||
-    parts.username + parts.password + parts.search + parts.hash
-  ) {
-    throw new Error(
-      '--server must be the base of a FHIR server, such as https://ehr.example.org/fhir, with no password or query.',
-    );
-  }
-  if (token && parts.protocol === 'http:' && !LOOPBACK.test(parts.hostname)) {
-    throw new Error('--server must use https, or the token would travel in the clear.');
-  }
-  return base;
-}
-
 export async function* readServer(source: ServerSource, options: CohortOptions): AsyncGenerator<SourcedPatient> {
   const { token, queries } = source;
-  const base = baseOf(source);
+  const base = checkedBase(source.url, Boolean(token));
   const ids = source.patientIds.map((id) => id.replace(/^Patient\//, ''));
-  if (!ids.every((id) => PATIENT_ID.test(id))) throw new Error('--patient must be a FHIR id: letters, digits, - and .');
+  if (!ids.every(isId)) throw new Error('--patient must be a FHIR id: letters, digits, - and .');
 
   for (const [index, patientId] of ids.entries()) {
     const failures = new Set<FhirFailure>();

@@ -1,3 +1,13 @@
+/** Undefined when it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    // Trimming also drops a byte-order mark.
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+}
+
 function complaintAbout(text: string): string {
   try {
     JSON.parse(text);
