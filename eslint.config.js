@@ -2,23 +2,25 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-/** The folders of src/ that each folder may import. Data flows server → fhir → chart → scores → cards. */
+/** Data flows server → fhir → chart → scores → verdict → cards. Each stage may import those before it. */
+const toCards = ['chart', 'scores', 'verdict', 'cards'];
 const mayImport = {
   common: [],
-  chart: ['scores'],
+  chart: [],
   scores: ['chart'],
-  cards: ['scores', 'chart'],
-  fhir: ['scores', 'chart'],
-  site: ['scores', 'chart', 'cards', 'fhir'],
-  store: ['scores', 'chart', 'cards'],
-  bulk: ['scores', 'chart', 'fhir'],
-  cohort: ['scores', 'chart', 'cards', 'fhir', 'site', 'bulk'],
-  app: ['scores', 'chart', 'cards', 'fhir', 'site'],
-  server: ['scores', 'chart', 'cards', 'fhir', 'site', 'store', 'app'],
-  demo: ['scores', 'chart', 'cards', 'fhir', 'site', 'server', 'app'],
+  verdict: ['chart', 'scores'],
+  cards: ['chart', 'scores', 'verdict'],
+  fhir: ['chart'],
+  bulk: ['chart', 'fhir'],
+  store: toCards,
+  site: [...toCards, 'fhir'],
+  cohort: [...toCards, 'fhir', 'site', 'bulk'],
+  app: [...toCards, 'fhir', 'site'],
+  server: [...toCards, 'fhir', 'site', 'store', 'app'],
+  demo: [...toCards, 'fhir', 'site', 'server', 'app'],
 };
 const folders = [...Object.keys(mayImport), 'cli'];
-const runsInBrowser = ['common', 'scores', 'chart', 'cards', 'app'];
+const runsInBrowser = ['common', ...toCards, 'app'];
 
 function boundary([folder, allowed]) {
   const forbidden = folders.filter((other) => other !== folder && other !== 'common' && !allowed.includes(other));
@@ -51,7 +53,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/scores/**', 'src/chart/**', 'src/cards/**'],
+    files: ['src/scores/**', 'src/chart/**', 'src/verdict/**', 'src/cards/**'],
     rules: {
       'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: 'The clock is an argument.' }],
     },

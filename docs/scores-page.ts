@@ -1,6 +1,6 @@
 import { bandText, numberText, rangeText } from '../src/cards/phrases.js';
-import { INPUT_IDS, INPUTS } from '../src/chart/catalogue.js';
-import { DEFAULT_LIMITS } from '../src/scores/reference-limits.js';
+import { INPUT_IDS, INPUTS, type Limits } from '../src/chart/catalogue.js';
+import { DEFAULT_LIMITS } from '../src/chart/inputs/laboratory-tests.js';
 import type { Band, Score } from '../src/scores/score.js';
 import { loadSite } from '../src/site/load.js';
 
@@ -62,7 +62,7 @@ A later value never falls outside an earlier range, with one exception that LEOS
 
 export async function scoresPage(): Promise<string> {
   const { scores } = await loadSite();
-  const limits = Object.entries(DEFAULT_LIMITS).map(([name, { lower, upper }]) => {
+  const limits = (Object.entries(DEFAULT_LIMITS) as [string, Limits][]).map(([name, { lower, upper }]) => {
     const { unit = '' } = INPUTS[INPUT_IDS.find((id) => name.startsWith(id)) ?? 'age'];
     return [`\`${name}\``, lower ? numberText(lower) : '', rangeText(upper), unit];
   });

@@ -1,10 +1,10 @@
 // The course of the illness: the chart read again as it stood at earlier times.
-import { type Assessment, assess } from '../cards/assessment.js';
+import { type Assessment, assess } from '../verdict/assessment.js';
 import { HOUR, isVague, type Span } from '../common/calendar.js';
 import type { Chart } from '../chart/chart.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import type { Measurement } from '../chart/facts.js';
-import { isUsable } from '../chart/inputs/numbers.js';
+import { isUsable } from '../chart/inputs/latest.js';
 import { readChart } from '../chart/read-chart.js';
 import type { Site } from '../site/site.js';
 
@@ -45,7 +45,7 @@ export async function courseOf(chart: Chart, { start: earliest, end }: Span, sit
   for (const at of timesToRead(measurements, { start, end })) {
     // The clinician may be answering a question meanwhile.
     if (moments.length % MOMENTS_A_TASK === 0) await new Promise((resume) => setTimeout(resume));
-    const outcome = readChart(chart, at, site.rules);
+    const outcome = readChart(chart, { asOf: at }, site.rules);
     moments.push({ at, assessment: outcome.status === 'eligible' ? assess(outcome, site.main) : undefined });
   }
   return { start, end, moments, measurements, isIncomplete: (chart.gaps ?? []).length > 0 };

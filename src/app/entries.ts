@@ -1,6 +1,6 @@
 // What the user has typed or chosen, and what it comes to.
 import { numberText } from '../cards/phrases.js';
-import type { Entered } from '../chart/entered.js';
+import type { Entered } from '../chart/situation.js';
 import type { Measurement, Written } from '../chart/facts.js';
 import { measure, parseWritten } from '../chart/measure.js';
 import { isMeasurement, type Reading, type Readings } from '../chart/reading.js';

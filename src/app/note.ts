@@ -1,4 +1,4 @@
-import type { Assessment } from '../cards/assessment.js';
+import type { Assessment } from '../verdict/assessment.js';
 import { detailOf } from '../cards/detail.js';
 import { summaryOf } from '../cards/summary.js';
 import type { Json } from '../common/json.js';

@@ -2,7 +2,7 @@
 import { DAY } from '../common/calendar.js';
 import type { Chart, Gap } from '../chart/chart.js';
 import { fieldsOf, type Json } from '../common/json.js';
-import { type ChartOutcome, readChart } from '../chart/read-chart.js';
+import { type ChartResult, readChart } from '../chart/read-chart.js';
 import { gatherChart } from '../fhir/gather.js';
 import type { Query } from '../fhir/queries.js';
 import type { Site } from '../site/site.js';
@@ -22,7 +22,7 @@ export interface PatientRecord {
   /** Undefined when it could not be read. */
   readonly patient: Json | undefined;
   readonly at: number;
-  readonly outcome: ChartOutcome;
+  readonly outcome: ChartResult;
   /** The resource types that the EHR did not grant in full. */
   readonly refused: readonly string[];
   /** Reads back to the start of the illness, which takes longer and so comes after the first result. */

@@ -1,7 +1,7 @@
 // A chart with the user's entries laid over it: the state that every part of the screen shows.
 import { useMemo, useState } from 'preact/hooks';
-import { type Assessment, assess, type Situation } from '../cards/assessment.js';
-import { type Entered, withEntered } from '../chart/entered.js';
+import { type Assessment, assess } from '../verdict/assessment.js';
+import { type Entered, type Situation, withEntered } from '../chart/situation.js';
 import type { ChartRules } from '../chart/rules.js';
 import { INPUT_IDS, type InputId } from '../chart/catalogue.js';
 import type { Site } from '../site/site.js';
@@ -24,8 +24,8 @@ export interface Worksheet {
   readonly undo: (ids: readonly InputId[]) => void;
 }
 
-const assessWith = (chart: Situation, entered: Entered, { main }: Site): Assessment =>
-  assess({ ...chart, readings: withEntered(chart.readings, entered) }, main);
+const assessWith = (chart: Situation, entered: Entered, { main, rules }: Site): Assessment =>
+  assess(withEntered(chart, entered, rules), main);
 
 export function useWorksheet(chart: Situation, site: Site, custom: Custom = 'SI'): Worksheet {
   const [entries, setEntries] = useState<Entries>({});

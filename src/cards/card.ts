@@ -1,9 +1,8 @@
-import type { Assessment } from './assessment.js';
+import type { Assessment } from '../verdict/assessment.js';
+import { type Snapshot, snapshotCode, snapshotOf } from '../verdict/dismissal.js';
 import { ASSESSMENT_EXTENSION, type Card, type SelectionBehavior } from './cds-hooks.js';
-import { detailOf } from './detail.js';
-import { narrativeOf } from './narrative.js';
-import type { Subject } from './risk-assessment.js';
-import { type Severity, severityOf } from './severity.js';
+import { detailOf, narrativeOf } from './detail.js';
+import { riskAssessmentOf, type Subject } from './risk-assessment.js';
 import { type SuggestionOptions, suggestionsOf } from './suggestions.js';
 import { summaryOf } from './summary.js';
 
@@ -14,41 +13,41 @@ export interface CardOptions extends SuggestionOptions {
   readonly appUrl?: string | undefined;
 }
 
-/** Epic remembers a dismissal under this code, and allows it 100 letters and digits. So it changes with any band. */
-function topicCode({ panel, verdicts }: Assessment, { indicator, bands }: Severity): string {
-  const open = verdicts.map(({ lowBand, highBand }) => (lowBand === highBand ? 's' : 'o')).join('');
-  return `${panel.definition.id.replace(/[^A-Za-z0-9]/g, '').slice(0, 40)}${indicator}${Object.values(bands).join('')}${open}`.slice(
-    0,
-    100,
-  );
-}
+/** Epic remembers a dismissal under this code, and allows it 100 letters and digits. */
+const topicCode = (serviceId: string, snapshot: Snapshot, now: number): string =>
+  serviceId.replace(/[^A-Za-z0-9]/g, '').slice(0, 40) + snapshotCode(snapshot, now);
 
 export function cardOf(
   assessment: Assessment,
   subject: Subject,
   options: CardOptions = {},
-): { card: Card; severity: Severity } {
-  const { source, overrideReasons, wording, title } = assessment.panel.definition;
-  const severity = severityOf(assessment);
-  const narrative = narrativeOf(assessment);
+): { card: Card; snapshot: Snapshot } {
+  const { verdict, standings, panel } = assessment;
+  const { id, source, overrideReasons, wording, title, actions } = panel.definition;
+  const snapshot = snapshotOf(assessment);
+  const [summary, narrative] = [summaryOf(assessment), narrativeOf(assessment)];
   const card: Card = {
     uuid: crypto.randomUUID(),
-    summary: summaryOf(assessment),
-    indicator: assessment.indicator,
+    summary,
+    indicator: verdict.indicator,
     detail: detailOf(assessment, narrative),
     source: {
       ...source,
-      topic: { system: 'urn:prognosis-cds:topic', code: topicCode(assessment, severity), display: title },
+      topic: { system: 'urn:prognosis-cds:topic', code: topicCode(id, snapshot, subject.now), display: title },
     },
-    extension: { [ASSESSMENT_EXTENSION]: { scores: assessment.verdicts.map(({ result }) => result) } },
+    extension: { [ASSESSMENT_EXTENSION]: { verdict, scores: standings.map(({ result }) => result) } },
   };
   // CDS Hooks forbids empty values, so each of these is there only when it holds something.
-  const suggestions = suggestionsOf(assessment, subject, options, narrative);
+  const suggestions = suggestionsOf(assessment, subject, options, () =>
+    riskAssessmentOf(assessment, subject, 'preliminary', summary, narrative),
+  );
   if (suggestions.length > 0) {
     card.suggestions = suggestions;
     card.selectionBehavior = options.selectionBehavior ?? 'any';
   }
   if (overrideReasons.length > 0) card.overrideReasons = overrideReasons;
-  if (options.appUrl) card.links = [{ label: wording.appLink, url: options.appUrl, type: 'smart' }];
-  return { card, severity };
+  const guideline = actions[verdict.action]?.link;
+  if (guideline) card.links = [{ ...guideline, type: 'absolute' }];
+  if (options.appUrl) (card.links ??= []).push({ label: wording.appLink, url: options.appUrl, type: 'smart' });
+  return { card, snapshot };
 }

@@ -1,33 +1,37 @@
-import { isYes } from '../chart/catalogue.js';
-import { type Assessment, isInHospital, isPrognostic } from './assessment.js';
+import { INPUTS, isYes } from '../chart/catalogue.js';
 import { capitalised, listText } from '../common/text.js';
-import { vulnerabilitiesOf } from './reassurance.js';
+import type { Assessment } from '../verdict/assessment.js';
+import { VULNERABILITIES } from '../verdict/reassurance.js';
+import { actionWording, goalsText } from './action-words.js';
 import { quotesPercentage } from './score-lines.js';
-import { disagreement, namesOf } from './summary.js';
 
-/** Sentences that change how this patient's scores should be read. */
+const sentences = (items: readonly (string | false)[]): string[] => items.filter((item): item is string => !!item);
+
+/** Sentences that change how this patient's verdict should be read. */
 export function cautionsOf(assessment: Assessment): string[] {
-  const { inputs, isLate, situation, panel } = assessment;
+  const { inputs, lead, situation, panel, plan, findings } = assessment;
   const { wording } = panel.definition;
-  const vulnerabilities = vulnerabilitiesOf(inputs);
-  const split = disagreement(assessment);
-  return [
-    split && `The scores disagree: high on ${namesOf(split.high)}, but not on ${namesOf(split.notHigh)}.`,
+  const vulnerabilities = VULNERABILITIES.filter((id) => isYes(inputs, id)).map((id) => INPUTS[id].label);
+  const goals = goalsText(assessment);
+  return sentences([
+    goals !== '' && `Recorded: ${goals}.`,
     vulnerabilities.length > 0 && `${capitalised(listText(vulnerabilities))}: ${wording.underestimate}`,
-    isLate && `Day ${situation.dayOfIllness ?? 1} of illness since diagnosis: ${wording.lateStage}`,
-    isYes(inputs, 'chronic-dialysis') && panel.inputs.includes('urea') && wording.dialysis,
-    isYes(inputs, 'long-term-oxygen') && wording.longTermOxygen,
-  ].filter((sentence) => typeof sentence === 'string');
+    plan.mayHaveAntiviral &&
+      plan.action !== 'check-antiviral-eligibility' &&
+      `${actionWording('check-antiviral-eligibility', wording)}.`,
+    lead.isLate && !lead.score.earlyWarning && `Day ${situation.dayOfIllness ?? 1}: ${wording.lateStage}`,
+    isYes(inputs, 'chronic-dialysis') && wording.dialysis,
+    isYes(inputs, 'long-term-oxygen') && findings.oxygen?.isOn !== false && wording.longTermOxygen,
+  ]);
 }
 
 /** What the numbers are, and what they are not. */
-export function caveatsOf({ verdicts, situation, panel }: Assessment): string[] {
+export function caveatsOf({ standings, situation, panel, lead, verdict, lowIf }: Assessment): string[] {
   const { wording } = panel.definition;
-  const hasPercentages = verdicts.some(quotesPercentage);
-  return [
-    hasPercentages && wording.percentages,
-    hasPercentages && !isInHospital(situation) && wording.primaryCare,
-    verdicts.some((verdict) => isPrognostic(verdict) && ['low', 'not-high'].includes(verdict.stance)) &&
-      wording.lowRisk,
-  ].filter((sentence) => typeof sentence === 'string');
+  const hasPercentages = standings.some(quotesPercentage);
+  return sentences([
+    lead.score.pool ? wording.outlook : hasPercentages && wording.percentages,
+    hasPercentages && situation.setting === 'community' && wording.primaryCare,
+    (verdict.outlook.tier === 'low' || lowIf.length > 0) && wording.lowRisk,
+  ]);
 }

@@ -1,17 +1,10 @@
 // The parts of CDS Hooks 2.0 that we send: https://cds-hooks.hl7.org/2.0/#cds-service-response
 import type { RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import type { ScoreResult } from '../scores/evaluate.js';
-
-export const INDICATORS = ['info', 'warning', 'critical'] as const;
-export type Indicator = (typeof INDICATORS)[number];
+import type { Coding } from '../verdict/service-definition.js';
+import type { Indicator, Verdict } from '../verdict/verdict.js';
 
 export const ASSESSMENT_EXTENSION = 'prognosis-cds.assessment';
-
-export interface Coding {
-  system: string;
-  code: string;
-  display?: string;
-}
 
 export interface Suggestion {
   uuid: string;
@@ -31,6 +24,6 @@ export interface Card {
   suggestions?: Suggestion[];
   selectionBehavior?: SelectionBehavior;
   overrideReasons?: readonly Coding[];
-  links?: { label: string; url: string; type: 'smart' }[];
-  extension: { [ASSESSMENT_EXTENSION]: { scores: ScoreResult[] } };
+  links?: { label: string; url: string; type: 'smart' | 'absolute' }[];
+  extension: { [ASSESSMENT_EXTENSION]: { verdict: Verdict; scores: ScoreResult[] } };
 }

@@ -1,29 +1,169 @@
-import type { Assessment } from './assessment.js';
-import { inputsText, unusedText } from './evidence.js';
-import { narrativeOf } from './narrative.js';
-import { questionLines } from './questions.js';
-import { lackingText } from './summary.js';
+// What drives the verdict, in about eighty words. The full evidence is in the app, the JSON and `score --explain`.
+import { type InputId, INPUTS, isLaboratory, isYes } from '../chart/catalogue.js';
+import { knownValue } from '../chart/reading.js';
+import { VULNERABILITIES } from '../verdict/reassurance.js';
+import { exactly } from '../common/range.js';
+import { counted, labelled, listText } from '../common/text.js';
+import type { Assessment } from '../verdict/assessment.js';
+import { driversOf, leadsByLikelyValue } from '../verdict/outlook.js';
+import type { Standing } from '../verdict/standing.js';
+import type { ConditionForLow } from '../verdict/verdict.js';
+import { conditionText, questionText, testsText } from './action-words.js';
+import { cautionsOf, caveatsOf } from './cautions.js';
+import { assumptionsText, groupedByAge, inputsText, staleText } from './evidence.js';
+import { unreadText } from './loss-words.js';
+import { breathingText, dipText, resultName, valueText, whenText } from './observation-words.js';
+import { oxygenChangeText } from './oxygen-words.js';
+import { durationText, percentText, readingText } from './phrases.js';
+import { briefScoreText, scoreText } from './score-lines.js';
 
-const bullets = (lines: readonly string[]): string => `- ${lines.join('\n- ')}`;
-const labelled = (label: string, text: string): string => text && `**${label}:** ${text}.`;
+const OBSERVATIONS = ['respiratory-rate', 'systolic', 'pulse', 'temperature', 'confusion', 'gcs'] as const;
 
-/** Markdown that reads as well unrendered: only lists, paragraphs and a little bold. */
-export function detailOf(assessment: Assessment, narrative = narrativeOf(assessment)): string {
-  const scores = narrative.scores.map(({ verdict, text }) => `**${verdict.score.name}** ${text}`);
-  const lacking = assessment.verdicts.filter(({ stance }) => stance === 'lacking');
-  if (lacking.length > 0) scores.push(`${lackingText(lacking)}.`);
-  const questions = questionLines(assessment);
+function nowText(assessment: Assessment): string {
+  const {
+    situation: { readings },
+    findings,
+    inputs,
+  } = assessment;
+  const timeOf = (id: InputId): string => whenText(findings.standIns[id] ?? readings[id].evidence[0], assessment);
+  const shown = OBSERVATIONS.filter((id) => id !== 'gcs' || (inputs.gcs?.low ?? 15) < 15);
+  return groupedByAge([
+    [breathingText(assessment, 'full'), timeOf('spo2') || timeOf('on-oxygen')],
+    ...shown.map((id) => [valueText(id, assessment, '')?.replace('temperature ', ''), timeOf(id)] as const),
+  ]);
+}
+
+export function trendText(assessment: Assessment): string {
+  const {
+    findings: { course, oxygen: now },
+    situation: { at = NaN },
+  } = assessment;
+  const { oxygen, news2, dip, recovery, trend } = course;
+  const isTold = (direction: string | undefined): boolean =>
+    direction === 'up' || (direction === 'down' && trend !== 'unknown');
+  const steadySince = Math.min(oxygen?.since ?? Infinity, news2?.from.at ?? Infinity);
   return [
-    labelled('Now', narrative.signs),
-    bullets(scores),
-    narrative.cautions,
-    questions.length > 0 && `**To settle the band**\n\n${bullets(questions)}`,
-    labelled('Could not be read', narrative.unread),
-    labelled('Inputs', inputsText(assessment)),
-    labelled('Not used', unusedText(assessment)),
-    labelled('Assumed', narrative.assumptions),
-    narrative.caveats,
+    oxygen && now && isTold(oxygen.direction) && oxygenChangeText(oxygen, now),
+    news2 &&
+      isTold(news2.direction) &&
+      `NEWS2 ${news2.from.points} → ${news2.to.points} in ${durationText(news2.to.at - news2.from.at)}`,
+    trend === 'same' &&
+      !dip &&
+      !recovery &&
+      `little change in ${durationText(Math.max(oxygen?.until ?? 0, news2?.to.at ?? 0) - steadySince)}`,
+    dip && !(dip.input === 'on-oxygen' && recovery) && `earlier ${dipText(dip, assessment)}`,
+    recovery &&
+      `off oxygen for ${durationText(at - recovery.offOxygenSince)}, and stable for ${durationText(at - recovery.stableSince)}`,
   ]
     .filter(Boolean)
-    .join('\n\n');
+    .join('; ');
 }
+
+const resultsText = (assessment: Assessment): string =>
+  assessment.findings.results
+    .slice(0, MOST_RESULTS)
+    .map((found) => `${resultName(found)}${whenText(found.result, assessment)}${found.isOld ? ', not repeated' : ''}`)
+    .join('; ');
+const MOST_RESULTS = 6;
+
+const WHY_WITHHELD: Record<ConditionForLow, string> = {
+  'nothing-alarming': 'the findings above',
+  saturation: 'this SpO2',
+  'on-air': 'no entry on air or oxygen',
+  alert: 'no entry that the patient is alert',
+  'not-vulnerable': 'a history that is not known in full',
+  'current-observations': 'missing or old observations',
+  'read-in-full': 'what could not be read',
+  'nothing-unread': 'what could not be read',
+  'at-most-one-high-score': 'the high scores below',
+};
+
+/** The first of the reasons why nothing is called low. */
+export function withheldText({ unmet, inputs, findings, situation }: Assessment): string {
+  const vulnerability = VULNERABILITIES.find((id) => isYes(inputs, id));
+  if (findings.oxygen?.isOn) return 'the need for oxygen';
+  if (findings.signs.length === 0 && findings.course.dip?.input === 'on-oxygen') return 'the recent need for oxygen';
+  const [first = 'nothing-alarming'] = unmet.filter(
+    (condition) => condition !== 'saturation' || knownValue(situation.readings.spo2),
+  );
+  return vulnerability && first !== 'nothing-alarming' ? `the ${INPUTS[vulnerability].label}` : WHY_WITHHELD[first];
+}
+
+export function outlookText(assessment: Assessment): string {
+  const { verdict, lead, lowIf, situation, inputs, panel } = assessment;
+  const { tier, localRisk } = verdict.outlook;
+  const { outcome, calibration } = lead.score;
+  if (lowIf.length > 0) return `low risk of ${outcome} if ${conditionText(lowIf)}`;
+  if (tier === 'unknown') return 'too little is known';
+  if (tier === 'withheld') return `uncertain, given ${withheldText(assessment)}`;
+  const ids = tier === 'low' ? [] : driversOf(lead.score, situation, inputs, panel);
+  // The observations have been given already.
+  const drivers = groupedByAge(
+    ids.map((id) => {
+      const reading = situation.readings[id];
+      if (INPUTS[id].kind === 'vital' || id === 'on-oxygen')
+        return [id === 'on-oxygen' ? 'oxygen' : INPUTS[id].label, ''];
+      return [readingText(id, reading), isLaboratory(id) ? whenText(reading.evidence[0], assessment) : ''];
+    }),
+  );
+  const local =
+    calibration && localRisk !== undefined
+      ? `. Local risk of ${calibration.outcome}: ${percentText(exactly(localRisk))} (${calibration.source}, ${counted(calibration.patients, 'patient')})`
+      : '';
+  return `${tier} risk of ${outcome}${drivers && `, driven by ${drivers.replaceAll('; ', ', ')}`}${local}`;
+}
+
+function scoresText(standings: readonly Standing[]): string {
+  const lacking = standings.filter(({ stance }) => stance === 'lacking').map(({ score }) => score.name);
+  const given = standings.filter(({ stance }) => stance !== 'lacking').map(briefScoreText);
+  return [given.join(', '), lacking.length > 0 && `too little known for ${listText(lacking)}`]
+    .filter(Boolean)
+    .join('; ');
+}
+
+const refitNote = ({ score, stance }: Standing): string | [] =>
+  score.cohort && stance !== 'lacking' ? `Refit: ${score.cohort}.` : [];
+
+function askText(assessment: Assessment): string {
+  const tests = testsText(assessment);
+  return tests ? `${tests} could change the outlook.` : questionText(assessment);
+}
+
+/** The paragraphs, each with its label if it has one. The card and the RiskAssessment both say them. */
+export type Narrative = readonly (readonly [label: string, text: string])[];
+
+const said = (paragraphs: Narrative): Narrative => paragraphs.filter(([, text]) => text !== '');
+
+/** How the patient is now, which way they are going, and the outlook. */
+export const stateOf = (assessment: Assessment): Narrative =>
+  said([
+    ['Now', nowText(assessment)],
+    ['Trend', trendText(assessment)],
+    ['Dangerous result', resultsText(assessment)],
+    ['Outlook', leadsByLikelyValue(assessment.panel) ? outlookText(assessment) : ''],
+  ]);
+
+export function narrativeOf(assessment: Assessment): Narrative {
+  const { standings, news2, panel } = assessment;
+  const isPooled = leadsByLikelyValue(panel);
+  const published = [...standings.filter(({ score }) => !score.pool && score !== news2.score), news2];
+  const paragraphs: Narrative = [
+    ...stateOf(assessment),
+    ...(isPooled ? [] : standings.map((standing) => [standing.score.name, scoreText(standing).slice(0, -1)] as const)),
+    ['', cautionsOf(assessment).join(' ')],
+    ['Could not be read', unreadText(assessment)],
+    ['To find out', askText(assessment).replace(/\.$/, '')],
+    isPooled ? ['Scores', scoresText(published)] : ['Inputs', inputsText(assessment)],
+    ['Too old to use', isPooled ? '' : staleText(assessment)],
+    ['Assumed', assumptionsText(assessment, isPooled ? 'brief' : 'full')],
+    ['', [...caveatsOf(assessment), ...(isPooled ? published.flatMap(refitNote) : [])].join(' ')],
+  ];
+  return said(paragraphs);
+}
+
+export const paragraphsOf = (narrative: Narrative, mark = ''): string[] =>
+  narrative.map(([label, text]) => (label ? labelled(label, text, mark) : text));
+
+/** Markdown that reads as well unrendered: only paragraphs and a little bold. */
+export const detailOf = (assessment: Assessment, narrative = narrativeOf(assessment)): string =>
+  paragraphsOf(narrative, '**').join('\n\n');

@@ -1,10 +1,11 @@
 // Numbers and lists as a clinician reads them. No text from the record passes through here.
+import { CLOCK_SKEW } from '../chart/episode.js';
 import { DAY, HOUR, MINUTE, type Span } from '../common/calendar.js';
-import { QUANTITIES } from '../chart/concepts.js';
+import { QUANTITIES } from '../chart/quantities.js';
 import type { Measurement } from '../chart/facts.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
 import { type InputId, INPUTS } from '../chart/catalogue.js';
-import type { Range } from '../common/range.js';
+import { type Range, reaches } from '../common/range.js';
 import type { Band, Score } from '../scores/score.js';
 
 /** Up to two decimals for small numbers and one for large: enough that no value seems to sit on a threshold's other side. */
@@ -20,14 +21,24 @@ function between(low: string, high: string): string {
 
 export const rangeText = ({ low, high }: Range): string => between(numberText(low), numberText(high));
 
-/** Whole percentages. Nothing is ever shown as impossible or as certain. */
-export function percentText({ low, high }: Range): string {
-  const whole = (value: number): string => (value < 1 ? '<1' : value > 99 ? '>99' : String(Math.round(value)));
-  return `${between(whole(low), whole(high))}%`;
+/** Nothing is ever shown as impossible or as certain, and no rounding takes a number across one of the cut-offs. */
+export function percentText({ low, high }: Range, cutOffs: readonly number[] = []): string {
+  function rounded(value: number): string {
+    const whole = Math.round(value);
+    const crossesOne = cutOffs.some((cutOff) => reaches(whole, cutOff) !== reaches(value, cutOff));
+    if (crossesOne) return String((whole > value ? Math.floor : Math.ceil)(value * 10) / 10);
+    return value < 1 ? '<1' : value > 99 ? '>99' : String(whole);
+  }
+  return `${between(rounded(low), rounded(high))}%`;
 }
 
-export const resultText = (score: Score, range: Range): string =>
-  score.unit === 'percent' ? percentText(range) : rangeText(range);
+export const resultText = ({ unit, bands }: Score, range: Range): string =>
+  unit === 'percent'
+    ? percentText(
+        range,
+        bands.map(({ from }) => from),
+      )
+    : rangeText(range);
 
 export const bandText = (band: Band): string => band.id.replace('very-', 'very ');
 
@@ -64,10 +75,16 @@ export function readingText(id: InputId, { value, evidence }: Reading): string {
   return `${label} ${id === 'age' ? rangeText(value) : withUnit(rangeText(value), unit)}`;
 }
 
+export function durationText(elapsed: number): string {
+  if (elapsed < HOUR) return `${Math.max(0, Math.floor(elapsed / MINUTE))} min`;
+  return elapsed <= 2 * DAY ? `${Math.floor(elapsed / HOUR)} h` : `${Math.floor(elapsed / DAY)} days`;
+}
+
 export function ageText({ start, end }: Span, now: number): string {
   const elapsed = now - start;
-  if (end > start && elapsed < 2 * DAY) return end >= now ? 'today, no time given' : 'yesterday, no time given';
-  if (elapsed < MINUTE) return 'just now';
-  if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min ago`;
-  return elapsed <= 2 * DAY ? `${Math.floor(elapsed / HOUR)} h ago` : `${Math.floor(elapsed / DAY)} days ago`;
+  const isBareDate = end - start > 2 * HOUR;
+  if (isBareDate && elapsed >= 0 && elapsed < 2 * DAY)
+    return end >= now ? 'today, no time given' : 'yesterday, no time given';
+  if (elapsed < -CLOCK_SKEW) return `dated ${durationText(-elapsed)} ahead`;
+  return elapsed < MINUTE ? 'just now' : `${durationText(elapsed)} ago`;
 }

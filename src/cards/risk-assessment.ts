@@ -1,7 +1,13 @@
-import type { Reference, RiskAssessment, RiskAssessmentPrediction } from 'fhir/r4.js';
-import type { Assessment } from './assessment.js';
-import { type Narrative, narrativeOf } from './narrative.js';
+import type { Extension, Reference, RiskAssessment, RiskAssessmentPrediction } from 'fhir/r4.js';
+import { isoTime } from '../common/calendar.js';
+import { labelled } from '../common/text.js';
+import type { Assessment } from '../verdict/assessment.js';
+import type { Standing } from '../verdict/standing.js';
+import { actionText } from './action-words.js';
+import { narrativeOf, paragraphsOf } from './detail.js';
 import { readingText } from './phrases.js';
+import { bandWords, scoreText } from './score-lines.js';
+import { summaryOf } from './summary.js';
 
 /** Whom and when a resource that we draft is about. */
 export interface Subject {
@@ -16,16 +22,20 @@ export function contextOf({ patientId, encounterId }: Subject): { subject: Refer
 }
 
 /** The record says no more than the card may: a withheld band or percentage is not filed as a finding. */
-function predictionOf({ verdict, text }: Narrative['scores'][number]): RiskAssessmentPrediction {
-  const { score, result, stance, band } = verdict;
-  const prediction: RiskAssessmentPrediction = {
-    outcome: { text: `${score.name}: ${score.outcome}` },
-    rationale: `${score.name} ${text}`,
-  };
+function predictionOf(standing: Standing, { verdict: { outlook } }: Assessment): RiskAssessmentPrediction | [] {
+  const { score, result, stance } = standing;
+  const outcome = { text: `${score.name}: ${score.outcome}` };
+  if (score.pool) {
+    const isSaid = outlook.score === score.id && outlook.tier !== 'withheld' && outlook.tier !== 'unknown';
+    return isSaid ? { outcome, qualitativeRisk: { text: outlook.tier } } : [];
+  }
+  if (stance === 'lacking') return [];
+  const prediction: RiskAssessmentPrediction = { outcome, rationale: `${score.name} ${scoreText(standing)}` };
+  const band = bandWords(standing);
   if (band) prediction.qualitativeRisk = { text: band };
   // In percent, as R4 defines it. A range stays in words: HAPI answers 500 to any valid probabilityRange.
   if (score.unit === 'percent' && result.status === 'complete' && stance !== 'withheld') {
-    prediction.probabilityDecimal = Math.round(result.low * 10) / 10;
+    prediction.probabilityDecimal = Math.floor(result.low * 10 + 1e-6) / 10;
   }
   return prediction;
 }
@@ -44,41 +54,49 @@ function basisOf({ panel, situation }: Assessment): Reference[] {
   return basis;
 }
 
-const labelled = (label: string, text: string): string => text && `${label}: ${text}.`;
+export const VERDICT_EXTENSION = 'urn:prognosis-cds:verdict';
+
+function verdictExtension({
+  verdict: { indicator, severity, trend, outlook, action, reasons = [] },
+}: Assessment): Extension {
+  const parts = Object.entries({ indicator, severity, trend, tier: outlook.tier, action });
+  const extension = [...parts, ...reasons.map((reason) => ['reason', reason] as const)].map(([url, valueCode]) => ({
+    url,
+    valueCode,
+  }));
+  return { url: VERDICT_EXTENSION, extension };
+}
 
 export function riskAssessmentOf(
   assessment: Assessment,
   subject: Subject,
   status: 'preliminary' | 'final' = 'preliminary',
+  summary = summaryOf(assessment),
   narrative = narrativeOf(assessment),
 ): RiskAssessment {
   const {
     panel,
+    standings,
     situation: { readings },
   } = assessment;
   const entered = panel.inputs
     .filter((id) => readings[id].basis === 'entered')
     .map((id) => readingText(id, readings[id]));
-  const note = [
-    labelled('Entered by hand', entered.join('; ')),
-    labelled('Now', narrative.signs),
-    narrative.cautions,
-    labelled('Could not be read', narrative.unread),
-    labelled('Assumed', narrative.assumptions),
-    narrative.caveats,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const note = [summary, labelled('Entered by hand', entered.join('; ')), ...paragraphsOf(narrative)];
   const resource: RiskAssessment = {
     resourceType: 'RiskAssessment',
+    extension: [verdictExtension(assessment)],
     status,
     code: { text: panel.definition.title },
-    occurrenceDateTime: new Date(subject.now).toISOString(),
+    occurrenceDateTime: isoTime(subject.now),
     ...contextOf(subject),
   };
   const basis = basisOf(assessment);
   if (basis.length > 0) resource.basis = basis;
-  if (narrative.scores.length > 0) resource.prediction = narrative.scores.map(predictionOf);
-  if (note) resource.note = [{ text: note }];
+  const predictions = standings.flatMap((standing) => predictionOf(standing, assessment));
+  if (predictions.length > 0) resource.prediction = predictions;
+  const action = actionText(assessment);
+  if (action) resource.mitigation = action;
+  resource.note = [{ text: note.filter(Boolean).join(' ') }];
   return resource;
 }

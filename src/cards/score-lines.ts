@@ -1,34 +1,63 @@
-// A line for each score: its result, its band and what it is a risk of.
+// Each score's result and band, in brief and in full.
 import { exactly } from '../common/range.js';
-import type { Assessment } from './assessment.js';
-import { resultText } from './phrases.js';
-import type { Verdict } from './verdict.js';
+import { counted } from '../common/text.js';
+import { soundsLow, type Standing } from '../verdict/standing.js';
+import { bandText, percentText, resultText } from './phrases.js';
 
-/** What follows the score's name. */
-export function scoreText(verdict: Verdict, { objection }: Pick<Assessment, 'objection'>): string {
-  const { score, result, stance, band, observed, localRisk } = verdict;
+/** The band, where it may be said. */
+export function bandWords({
+  stance,
+  lowBand,
+  highBand,
+}: Pick<Standing, 'stance' | 'lowBand' | 'highBand'>): string | undefined {
+  if (!lowBand || !highBand || stance === 'withheld' || stance === 'lacking') return undefined;
+  if (stance === 'outcome-met' && lowBand.level !== 'high') return undefined;
+  if (stance === 'could-be-high') return soundsLow(lowBand) ? 'could be high' : `${bandText(lowBand)} or higher`;
+  return lowBand === highBand ? bandText(lowBand) : `${bandText(lowBand)} to ${bandText(highBand)}`;
+}
+
+/** Such as "CAPS-D 21 (high)". */
+export function briefScoreText(standing: Standing): string {
+  const { score, result, stance, localRisk } = standing;
+  if (result.status === 'not-applicable') return `${score.name} does not apply`;
+  const figure = resultText(
+    score,
+    result.estimate !== undefined && stance !== 'lacking' ? exactly(result.estimate) : result,
+  );
+  const remarks = [
+    bandWords(standing) ?? (stance === 'outcome-met' && 'already hypoxaemic'),
+    localRisk && `local risk of ${score.calibration?.outcome ?? ''} ${percentText(localRisk)}`,
+  ].filter(Boolean);
+  return `${score.name} ${figure}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`;
+}
+
+/** What follows the score's name, with what it is a risk of. */
+export function scoreText(standing: Standing): string {
+  const { score, result, stance, observed, localRisk } = standing;
   if (result.status === 'not-applicable') return `does not apply: ${result.reason}.`;
   const outOf = score.unit === 'points' ? ` of ${score.scale.high}` : '';
   const { estimate, status } = result;
   const about =
     estimate !== undefined && status === 'bounded' ? ` (about ${resultText(score, exactly(estimate))})` : '';
+  const band = bandWords(standing);
   const figure = `${resultText(score, result)}${about}${outOf}${band ? `, ${band}` : ''}`;
   if (score.earlyWarning) return `${figure}.`;
-  if (stance === 'outcome-met') return `${figure}: its outcome (${score.outcome}) has already been met.`;
+  if (stance === 'outcome-met')
+    return `${figure}: it predicts ${score.outcome}, and the patient is already hypoxaemic.`;
 
   const cohort = score.cohort ? ` Fitted on ${score.cohort}.` : '';
-  if (stance === 'withheld')
-    return `${figure} for ${score.outcome}; not reassuring with ${objection ?? 'these findings'}.${cohort}`;
+  if (stance === 'withheld') return `${figure} for ${score.outcome}, which is no reassurance here.${cohort}`;
   const { calibration } = score;
   const local =
     calibration && localRisk
-      ? ` Local risk of ${calibration.outcome}: ${localRisk} (${calibration.source}, ${calibration.patients} patients).`
+      ? ` Local risk of ${calibration.outcome}: ${percentText(localRisk)} (${calibration.source}, ${counted(calibration.patients, 'patient')}).`
       : '';
-  return `${figure}: ${score.outcome}${observed && !local ? ` in ${observed} of this band` : ''}.${cohort}${local}`;
+  const seen = observed !== undefined && !local ? ` in ${percentText(exactly(observed))} of this band` : '';
+  return `${figure}: ${score.outcome}${seen}.${cohort}${local}`;
 }
 
-/** Whether the line holds a percentage from the score's own cohort. */
-export const quotesPercentage = ({ score, stance, observed, localRisk }: Verdict): boolean =>
+/** Whether the full line holds a percentage from the score's own cohort. */
+export const quotesPercentage = ({ score, stance, observed, localRisk }: Standing): boolean =>
   stance !== 'not-applicable' &&
   stance !== 'lacking' &&
   (score.unit === 'percent' || (observed !== undefined && !localRisk));

@@ -1,10 +1,10 @@
+import { isoTime } from '../common/calendar.js';
 import type { RiskAssessment, ServiceRequest } from 'fhir/r4.js';
-import { isYes } from '../chart/catalogue.js';
-import type { Assessment } from './assessment.js';
-import type { Coding, Suggestion } from './cds-hooks.js';
-import type { Narrative } from './narrative.js';
-import { contextOf, riskAssessmentOf, type Subject } from './risk-assessment.js';
-import type { Order } from './service-definition.js';
+import type { Priority } from '../chart/facts.js';
+import type { OrderCodes } from '../verdict/action.js';
+import type { Assessment } from '../verdict/assessment.js';
+import type { Suggestion } from './cds-hooks.js';
+import { contextOf, type Subject } from './risk-assessment.js';
 
 export const SUGGESTION_KINDS = ['test', 'review', 'monitoring', 'risk-assessment'] as const;
 export type SuggestionKind = (typeof SUGGESTION_KINDS)[number];
@@ -12,8 +12,7 @@ export type SuggestionKind = (typeof SUGGESTION_KINDS)[number];
 export interface SuggestionOptions {
   /** The kinds that this EHR can act on. All by default. */
   readonly suggestions?: readonly SuggestionKind[] | undefined;
-  /** Order id to this EHR's own code for it. */
-  readonly orderCodes?: Readonly<Record<string, Coding>> | undefined;
+  readonly orderCodes?: OrderCodes | undefined;
   /** Leaves out an order that has no entry in `orderCodes`: Epic cannot act on LOINC or SNOMED CT. */
   readonly ownCodesOnly?: boolean | undefined;
 }
@@ -23,53 +22,55 @@ function suggestion(label: string, description: string, resource: ServiceRequest
   return { uuid: crypto.randomUUID(), label, actions: [{ type: 'create', description, resource }] };
 }
 
+const HOW_SOON: Record<Priority, string> = {
+  stat: ' (emergency)',
+  asap: ' (as soon as possible)',
+  urgent: ' (urgent)',
+  routine: '',
+};
+
+/** The action's order, the tests that were asked for, and for a raised card the assessment itself. */
 export function suggestionsOf(
   assessment: Assessment,
   subject: Subject,
   options: SuggestionOptions,
-  narrative: Narrative,
+  filed: () => RiskAssessment,
 ): Suggestion[] {
-  const { indicator, tests, inputs, verdicts, panel } = assessment;
+  const { verdict, plan, ask, panel } = assessment;
   const { suggestions: kinds = SUGGESTION_KINDS, orderCodes, ownCodesOnly } = options;
-  const isRaised = indicator !== 'info';
-  const needsEscalation = isRaised && !isYes(inputs, 'invasive-ventilation');
-
-  const isWanted = (id: string, order: Order): boolean => {
-    if (order.enabled === false || (ownCodesOnly && !orderCodes?.[id])) return false;
-    if (id === 'review' || id === 'monitoring') return needsEscalation && kinds.includes(id);
-    return kinds.includes('test') && (order.inputs?.some((input) => tests.includes(input)) ?? false);
-  };
   const suggestions: Suggestion[] = [];
-  for (const [id, order] of isRaised || tests.length > 0 ? Object.entries(panel.definition.orders) : []) {
-    if (!isWanted(id, order)) continue;
-    const request: ServiceRequest = {
-      resourceType: 'ServiceRequest',
-      status: 'draft',
-      intent: 'proposal',
-      priority: indicator === 'critical' ? 'urgent' : 'routine',
-      code: { coding: [orderCodes?.[id] ?? order.code], text: order.label },
-      ...contextOf(subject),
-    };
-    const label = `${order.inputs ? 'Order' : 'Request'} ${order.label}`;
+
+  function draft(id: string, kind: SuggestionKind, priority: Priority): Suggestion | undefined {
+    const order = panel.definition.orders[id];
+    if (!order || order.enabled === false || !kinds.includes(kind) || (ownCodesOnly && !orderCodes?.[id]))
+      return undefined;
+    const label = kind === 'test' ? `Order ${order.label}` : `Request ${order.label}`;
     const drafted = suggestion(
       label,
-      order.inputs ? `${label}: its result could change the COVID-19 risk band` : label,
-      request,
+      kind === 'test' ? `${label}: its result could change the COVID-19 outlook` : label + HOW_SOON[priority],
+      {
+        resourceType: 'ServiceRequest',
+        status: 'draft',
+        intent: 'proposal',
+        priority,
+        code: { coding: [orderCodes?.[id] ?? order.code], text: order.label },
+        authoredOn: isoTime(subject.now),
+        ...contextOf(subject),
+      },
     );
-    suggestions.push(id === 'review' && indicator === 'critical' ? { ...drafted, isRecommended: true } : drafted);
+    suggestions.push(drafted);
+    return drafted;
   }
-  if (
-    isRaised &&
-    kinds.includes('risk-assessment') &&
-    verdicts.some(({ score, stance }) => !score.advisory && stance !== 'lacking')
-  ) {
-    suggestions.push(
-      suggestion(
-        'File this assessment',
-        'File this COVID-19 risk assessment in the chart',
-        riskAssessmentOf(assessment, subject, 'preliminary', narrative),
-      ),
-    );
+
+  if (plan.order !== undefined && !plan.requested) {
+    const isMonitoring = plan.action === 'closer-monitoring' || plan.action === 'repeat-observations';
+    const drafted = draft(plan.order, isMonitoring ? 'monitoring' : 'review', plan.priority);
+    if (drafted && verdict.indicator === 'critical') drafted.isRecommended = true;
+  }
+  for (const id of ask.tests) draft(id, 'test', plan.priority === 'routine' ? 'routine' : 'urgent');
+  const resource = verdict.indicator !== 'info' && kinds.includes('risk-assessment') ? filed() : undefined;
+  if (resource?.prediction) {
+    suggestions.push(suggestion('File this assessment', 'File this COVID-19 risk assessment in the chart', resource));
   }
   return suggestions;
 }

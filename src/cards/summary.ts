@@ -1,129 +1,259 @@
-// The one line that a clinician is sure to read.
-import { type InputId, INPUTS, isLaboratory, isYes } from '../chart/catalogue.js';
-import { type Assessment, isHighOnItsMerits, isPrognostic } from './assessment.js';
-import { capitalised, listText } from '../common/text.js';
-import { resultText } from './phrases.js';
-import { vulnerabilitiesOf } from './reassurance.js';
-import { type Stance, type Verdict } from './verdict.js';
+// The one line that a clinician is sure to read: the patient's state, what shows it, and what to do.
+import { type InputId, INPUTS, isYes } from '../chart/catalogue.js';
+import { HOUR } from '../common/calendar.js';
+import { exactly } from '../common/range.js';
+import { capitalised } from '../common/text.js';
+import type { Assessment } from '../verdict/assessment.js';
+import { driversOf, leadsByLikelyValue } from '../verdict/outlook.js';
+import { COMPLICATIONS, VULNERABILITIES } from '../verdict/reassurance.js';
+import { CORE_VITAL_SIGNS, type Sign } from '../verdict/signs.js';
+import { REASONS, type Severity } from '../verdict/verdict.js';
+import { actionText, conditionText, goalsText, questionText } from './action-words.js';
+import { lossSentences } from './loss-words.js';
+import { breathingText, dipText, news2Text, resultName, valueText } from './observation-words.js';
+import { oxygenText } from './oxygen-words.js';
+import { ageText, durationText, percentText, readingText, resultText } from './phrases.js';
 
+/** CDS Hooks allows fewer than 140 characters. */
 const LONGEST = 139;
+/** Observations older than this are given with their age. */
+const WORTH_DATING = 4 * HOUR;
 
-export const namesOf = (verdicts: readonly Verdict[]): string => listText(verdicts.map(({ score }) => score.name));
+const STATES: Record<Severity, string> = {
+  critical: 'Critical COVID-19',
+  severe: 'Severe COVID-19',
+  'non-severe': 'Non-severe COVID-19',
+  unknown: 'COVID-19',
+};
 
-/** Published scores that are certainly at opposite ends. */
-export function disagreement({ verdicts }: Assessment): { high: Verdict[]; notHigh: Verdict[] } | undefined {
-  const banded = verdicts.filter((verdict) => isPrognostic(verdict) && verdict.stance !== 'outcome-met');
-  const high = banded.filter(({ lowBand }) => lowBand?.level === 'high');
-  const notHigh = banded.filter(({ highBand }) => highBand && highBand.level !== 'high');
-  return high.length > 0 && notHigh.length > 0 ? { high, notHigh } : undefined;
+const hasReason = ({ findings }: Assessment, ...reasons: Sign['reason'][]): boolean =>
+  findings.signs.some(({ reason }) => reasons.includes(reason));
+
+function tierText(assessment: Assessment): string | undefined {
+  const { verdict, lowIf, lead, inputs } = assessment;
+  const { tier } = verdict.outlook;
+  const isBeyondScores =
+    verdict.trend === 'worse' ||
+    hasReason(assessment, 'observations-overdue', 'vital-signs-unread', 'dangerous-result');
+  const isCritical = verdict.indicator === 'critical' || verdict.severity === 'critical';
+  // The state of a critical patient says more than their tier, and a middling one would read as comfort.
+  if (lead.score.earlyWarning || (isCritical && (tier !== 'high' || verdict.severity !== 'unknown'))) return undefined;
+  if (tier === 'high' || tier === 'low' || (tier === 'intermediate' && !isBeyondScores)) return `${tier} risk`;
+  if (lowIf.length > 0) return `low risk if ${conditionText(lowIf)}`;
+  const vulnerability = tier === 'withheld' ? VULNERABILITIES.find((id) => isYes(inputs, id)) : undefined;
+  return vulnerability && INPUTS[vulnerability].label;
 }
 
-export function lackingText(lacking: readonly Verdict[]): string {
-  const lacks = (isOfKind: (id: InputId) => boolean): boolean =>
-    lacking.some(({ result }) => result.status === 'bounded' && result.missing?.some(isOfKind));
-  const needs = [
-    lacks((id) => INPUTS[id].kind === 'vital' && id !== 'gcs') && 'vital signs',
-    lacks(isLaboratory) && 'laboratory results',
-  ];
-  const what = listText(needs.filter((need) => need !== false)) || 'more information';
-  return `${namesOf(lacking)} ${lacking.length > 1 ? 'need' : 'needs'} ${what}`;
-}
-
-/** For a card that holds no published prognosis: NEWS2 or an advisory model alone. */
-function otherVerdict({ verdicts: [verdict] }: Assessment): string {
-  if (!verdict || verdict.result.status === 'not-applicable') return ': no score applies';
-  const { score, result, band, stance } = verdict;
-  if (stance === 'lacking') return `: ${lackingText([verdict])}`;
-  if (score.advisory) return `: ${score.name} gives an advisory estimate of ${score.outcome}`;
-  return `: ${score.name} ${resultText(score, result)}${band ? `, ${band}` : ''}`;
-}
-
-/** What follows "COVID-19". */
-function prognosis(assessment: Assessment): string {
-  const { objection, inputs, signs } = assessment;
-  const published = assessment.verdicts.filter(isPrognostic);
-  const taking = (...stances: Stance[]): Verdict[] => published.filter(({ stance }) => stances.includes(stance));
-  const on = (words: string, ...stances: Stance[]): string[] => {
-    const names = namesOf(taking(...stances));
-    return names ? [`${words} on ${names}`] : [];
-  };
-
-  const high = published.filter(({ lowBand }) => lowBand?.level === 'high');
-  if (high.length > 0) {
-    const onlyByUrea = !high.some((verdict) => isHighOnItsMerits(verdict, inputs));
-    return onlyByUrea ? ` on dialysis: ${namesOf(high)} high only through urea` : `: high risk on ${namesOf(high)}`;
+/** Such as "Severe COVID-19, worsening". */
+export function stateText(assessment: Assessment): string {
+  const { verdict, findings } = assessment;
+  const { trend, indicator } = verdict;
+  // On a raised card "non-severe" would be the first thing read, and the wrong one.
+  const severity = verdict.severity === 'non-severe' && indicator !== 'info' ? 'unknown' : verdict.severity;
+  const qualifiers = present([
+    hasReason(assessment, 'observations-overdue') && 'observations overdue',
+    severity === 'unknown' && indicator === 'critical' && 'acutely unwell',
+    trend === 'worse' ? 'worsening' : trend === 'better' && findings.signs.length === 0 && 'improving',
+    tierText(assessment),
+  ]);
+  if (severity === 'unknown' && qualifiers.length === 0) {
+    if (hasReason(assessment, 'dangerous-result')) qualifiers.push('dangerous result');
+    else if (hasReason(assessment, 'news2-medium', 'news2-single-parameter')) qualifiers.push('abnormal observations');
   }
-  const [inapplicable] = taking('not-applicable');
-  if (inapplicable?.result.status === 'not-applicable') return `: ${inapplicable.result.reason}`;
-
-  const unreassuring = [...on('could be high risk', 'could-be-high'), ...on('intermediate risk', 'intermediate')];
-  if (objection) {
-    const subject = signs.findings.length > 0 ? '' : ` with ${objection}`;
-    if (unreassuring.length > 0) return `${subject}: ${unreassuring.join('; ')}`;
-    if (taking('outcome-met').length > 0) return `${subject}: already hypoxaemic`;
-    const spoken = published.length > 0 ? published : assessment.verdicts;
-    if (spoken.every(({ stance }) => stance === 'lacking')) return `${subject}: ${lackingText(spoken)}`;
-    return `${subject}: the scores may underestimate the risk`;
-  }
-  if (published.length === 0) return otherVerdict(assessment);
-  const clauses = [...unreassuring, ...on('at most intermediate risk', 'not-high'), ...on('low risk', 'low')];
-  return `: ${clauses.length > 0 ? clauses.join('; ') : lackingText(published)}`;
+  return [STATES[severity], ...qualifiers].join(', ');
 }
 
-/** A range wider than ten points is no headline. */
-function hasNarrowLocalRisk({ result, localRisk }: Verdict): boolean {
-  const risk = localRisk !== undefined && result.status !== 'not-applicable' ? result.localRisk : undefined;
-  return risk !== undefined && risk.high - risk.low <= 10;
+function breathingWithChange(assessment: Assessment): string | undefined {
+  const { findings, situation, verdict } = assessment;
+  const { oxygen } = findings.course;
+  const text = breathingText(assessment);
+  const isTold =
+    oxygen?.direction === 'up' ||
+    (verdict.trend === 'better' &&
+      findings.signs.length === 0 &&
+      oxygen?.direction === 'down' &&
+      !findings.course.recovery);
+  if (!text || !isTold || situation.at === undefined) return text;
+  return `${text} (on ${oxygenText(oxygen.from)} ${durationText(situation.at - oxygen.since)} ago)`;
 }
 
-/** Further sentences, most important first. */
-function asides(assessment: Assessment, main: string): string[] {
-  const { verdicts, inputs, open, isLate } = assessment;
-  const sentences: string[] = [];
-  const vulnerabilities = vulnerabilitiesOf(inputs);
-  if (isLate) sentences.push('Scores not validated at this stage');
-  if (vulnerabilities.length > 0 && !main.includes('underestimate'))
-    sentences.push(`May underestimate with ${listText(vulnerabilities)}`);
-  if (disagreement(assessment)) sentences.push('Scores disagree');
-  const lacking = verdicts.filter((verdict) => verdict.stance === 'lacking' && isPrognostic(verdict));
-  const isUnsettled = verdicts.some(
-    (verdict) => isPrognostic(verdict) && ['could-be-high', 'not-high'].includes(verdict.stance),
+const BREATHING: readonly InputId[] = ['spo2', 'on-oxygen', 'oxygen-flow', 'fio2', 'reservoir-mask', 'ventilated-now'];
+
+function signTexts(
+  { reason, inputs: ids }: Sign,
+  assessment: Assessment,
+  breathing: string | undefined,
+): (string | undefined)[] {
+  if (reason === 'news2-high' || reason === 'news2-medium') return [];
+  if (reason === 'dangerous-result') return assessment.findings.results.filter(({ isOld }) => !isOld).map(resultName);
+  return ids.map((id) => {
+    if (BREATHING.includes(id)) return breathing ?? 'ventilated';
+    return id === 'septic-shock' ? INPUTS[id].label : valueText(id, assessment);
+  });
+}
+
+interface Evidence {
+  /** In the order in which they are said. */
+  readonly texts: readonly string[];
+  /** In the order in which they get room. The first always does. */
+  readonly ranked: readonly string[];
+}
+
+const present = (texts: readonly (string | undefined | false)[]): string[] => [
+  ...new Set(texts.filter((text) => typeof text === 'string')),
+];
+
+function evidenceOf(assessment: Assessment): Evidence {
+  const { findings, verdict, lead, situation, inputs, panel } = assessment;
+  const breathing = breathingWithChange(assessment);
+  const signs = findings.signs.toSorted((a, b) => REASONS.indexOf(a.reason) - REASONS.indexOf(b.reason));
+  const alarms = present(signs.flatMap((sign) => signTexts(sign, assessment, breathing)));
+  const [dangerous] = findings.results.filter(({ isOld }) => !isOld).map(resultName);
+  const change = findings.course.news2;
+  const news2 = news2Text(assessment)?.concat(
+    change?.direction === 'up' && findings.course.oxygen?.direction !== 'up' ? ` (was ${change.from.points})` : '',
   );
-  if (isUnsettled && open.length > 0) {
-    const labels = open.slice(0, 3).map((id) => INPUTS[id].label);
-    sentences.push(`To settle: ${labels.join(', ')}`, `To settle: ${labels[0] ?? ''}`);
-  }
-  const calibrated = verdicts.find(hasNarrowLocalRisk);
-  if (calibrated)
-    sentences.push(
-      `Local risk of ${calibrated.score.calibration?.outcome ?? ''} ${calibrated.localRisk ?? ''} (${calibrated.score.name})`,
+  const complications = COMPLICATIONS.filter(
+    (id) => isYes(inputs, id) && !['ventilation', 'invasive-ventilation'].includes(id),
+  );
+  const complication =
+    complications[0] &&
+    (complications[0] === 'intensive-care'
+      ? `${isYes(inputs, 'intensive-care-now') ? 'in' : 'after'} intensive care`
+      : INPUTS[complications[0]].label);
+  const { score, result } = lead;
+  const own =
+    !leadsByLikelyValue(panel) &&
+    !score.earlyWarning &&
+    (result.status === 'not-applicable'
+      ? `${score.name} does not apply`
+      : `${score.name} ${resultText(score, result)}`);
+
+  if (
+    alarms.length === 0 &&
+    !hasReason(assessment, 'news2-high', 'news2-medium') &&
+    verdict.outlook.tier === 'high' &&
+    !own
+  ) {
+    const drivers = driversOf(score, situation, inputs, panel).map((id) =>
+      BREATHING.includes(id) ? breathing : readingText(id, situation.readings[id]),
     );
-  if (lacking.length > 0 && !main.includes(' need')) sentences.push(lackingText(lacking));
-  return sentences;
+    const texts = present([
+      findings.oxygen?.isOn && breathing,
+      complication,
+      ...drivers,
+      verdict.trend === 'worse' && news2,
+    ]);
+    if (texts.length > 0) return { texts, ranked: texts };
+  }
+  const isQuiet = alarms.length === 0;
+  const texts = present([isQuiet && own, ...alarms, breathing, complication, news2, own]);
+  return { texts, ranked: present([alarms[0] ?? (own || breathing), dangerous, news2, own, ...texts]) };
 }
 
-function fit(text: string): string {
-  // Only a site's own long wording can get here.
-  return text.length <= LONGEST ? text : `${text.slice(0, LONGEST - 1).trimEnd()}…`;
+/** How old the observations are, when that matters to what the card says. */
+function ageSentence(assessment: Assessment): string | undefined {
+  const {
+    situation: { readings, at },
+    findings,
+  } = assessment;
+  const lastOf = (id: InputId) =>
+    readings[id].evidence[0] ?? readings[id].candidate ?? (assessment.inputs.lastKnown?.[id] && readings[id].stale);
+  const overdue = findings.signs.find(({ reason }) => reason === 'observations-overdue')?.inputs;
+  const dated = (overdue ?? CORE_VITAL_SIGNS)
+    .flatMap((id) => lastOf(id) ?? [])
+    .filter(({ start }) => !Number.isNaN(start));
+  const oldest = dated.reduce<(typeof dated)[number] | undefined>(
+    (a, b) => (a && a.start <= b.start ? a : b),
+    undefined,
+  );
+  const missing = findings.lapsed.filter(
+    (id) => !lastOf(id) && !readings[id].unusable && readings[id].value === undefined,
+  );
+  if (oldest && at !== undefined && at - oldest.start > WORTH_DATING) return `Observed ${ageText(oldest, at)}`;
+  if (missing.length === CORE_VITAL_SIGNS.length) return 'No vital signs charted';
+  return missing.length > 0 && findings.signs.length === 0
+    ? `No ${missing.map((id) => INPUTS[id].label).join(' or ')} charted`
+    : undefined;
 }
+
+function asides(assessment: Assessment): string[] {
+  const { findings, verdict, inputs, lead, situation, plan } = assessment;
+  const { dip, recovery } = findings.course;
+  const isQuiet = findings.signs.length === 0;
+  const local = verdict.outlook.localRisk === undefined ? lead.localRisk : exactly(verdict.outlook.localRisk);
+  const { calibration } = lead.score;
+  return present([
+    plan.action !== 'review-goals-of-care' && (capitalised(goalsText(assessment)) || false),
+    isQuiet &&
+      recovery &&
+      situation.at !== undefined &&
+      `Off oxygen for ${durationText(situation.at - recovery.offOxygenSince)}`,
+    isQuiet && dip && !(recovery && dip.input === 'on-oxygen') && `Earlier ${dipText(dip, assessment)}`,
+    isQuiet &&
+      VULNERABILITIES.some((id) => isYes(inputs, id)) &&
+      verdict.outlook.tier !== 'high' &&
+      'Scores may underestimate',
+    // A range wider than ten points is no headline.
+    local &&
+      calibration?.range &&
+      local.high - local.low <= 10 &&
+      `Local risk of ${calibration.outcome} ${percentText(local)}`,
+    isQuiet && verdict.trend === 'same' && !dip && findings.lapsed.length === 0 && 'Observations stable',
+  ]);
+}
+
+const sentence = (text: string): string => (text.endsWith('?') ? text : `${text}.`);
 
 export function summaryOf(assessment: Assessment): string {
-  const { signs, isLate, situation, inputs, panel } = assessment;
-  const { criticalAction, warningAction } = panel.definition.wording;
-  const main = `COVID-19${isLate ? ` day ${situation.dayOfIllness ?? 1}` : ''}${prognosis(assessment)}.`;
-  let summary = main;
-  if (signs.findings.length > 0) {
-    const action = isYes(inputs, 'invasive-ventilation')
-      ? ''
-      : `: ${signs.indicator === 'critical' ? criticalAction : warningAction}`;
-    const lead = (count: number): string => `${capitalised(signs.findings.slice(0, count).join(', '))}${action}.`;
-    let count = signs.findings.length;
-    while (count > 1 && lead(count).length + 1 + main.length > LONGEST) count--;
-    summary = `${lead(count)} ${main}`;
+  const { findings, plan, lowIf } = assessment;
+  const state = stateText(assessment);
+  const { texts, ranked } = evidenceOf(assessment);
+  const goals = plan.action === 'review-goals-of-care' ? capitalised(goalsText(assessment).replace(/ and .*/, '')) : '';
+  const action = actionText(assessment);
+  const [old] = findings.results.filter(({ isOld }) => isOld);
+  const [age, unrepeated] = [ageSentence(assessment), old && `Last ${resultName(old)}, not repeated`];
+  const question = lowIf.length > 0 ? '' : questionText(assessment);
+  const others = asides(assessment);
+  const losses = lossSentences(assessment);
+
+  const said = new Set(ranked.slice(0, 1));
+  let loss = losses.at(-1);
+  function compose(): string {
+    const shown = texts.filter((text) => said.has(text)).join(', ');
+    const optional = (text: string | undefined) => text !== undefined && said.has(text) && text;
+    const sentences = [
+      shown ? `${state}: ${shown}` : state,
+      ...[age, unrepeated, ...others].map(optional),
+      loss,
+      goals,
+      action,
+      optional(question),
+    ];
+    return present(sentences).filter(Boolean).map(sentence).join(' ');
   }
-  for (const aside of asides(assessment, main)) {
-    const isRepeat = aside.startsWith('To settle') && summary.includes('To settle');
-    if (!isRepeat && summary.length + aside.length + 2 <= LONGEST) summary += ` ${aside}.`;
+  function admit(text: string | undefined): void {
+    if (!text || said.has(text)) return;
+    said.add(text);
+    if (compose().length > LONGEST) said.delete(text);
   }
-  return fit(summary);
+  // What explains a card that has gone quiet, or its action, gets room before anything else.
+  for (const text of [
+    findings.lapsed.length > 0 || hasReason(assessment, 'observations-overdue') ? age : undefined,
+    unrepeated,
+  ])
+    admit(text);
+  loss = losses.find((text) => ((loss = text), compose().length <= LONGEST)) ?? losses.at(-1);
+  const isAlarmed = findings.signs.length > 0;
+  for (const text of isAlarmed
+    ? [...ranked, age, question, ...others]
+    : [question, ...others.slice(0, 1), ...ranked, age, ...others])
+    admit(text);
+
+  const summary = compose();
+  if (summary.length <= LONGEST) return summary;
+  // Only a site's long wording, or a long oxygen level, can get here. The action and the loss outrank the values.
+  said.clear();
+  const bare = compose();
+  return bare.length <= LONGEST ? bare : `${bare.slice(0, LONGEST - 1).trimEnd()}…`;
 }

@@ -1,12 +1,12 @@
 import type { InputId } from './catalogue.js';
-import type { Fact } from './facts.js';
+import type { Fact, ReferentFact } from './facts.js';
 import { isJson, type Json } from '../common/json.js';
 import { idInReference, idsOf, subjectOf } from './references.js';
-import { extractFacts, isReadType } from './resources/index.js';
+import { extractFacts, isReadType, mayBearOnEligibility } from './resources/index.js';
 import type { ChartRules } from './rules.js';
 
-/** What a query informs: an input, or one of the things that place the patient. */
-export type Topic = InputId | 'patient' | 'covid-19' | 'encounter' | 'pending-tests';
+/** What a query informs: an input, or one of the things that place the patient, or the last day's course. */
+export type Topic = InputId | 'patient' | 'covid-19' | 'encounter' | 'orders' | 'trend';
 
 /** A part of the record that was not read in full. */
 export interface Gap {
@@ -23,23 +23,30 @@ export interface Chart {
   readonly gaps?: readonly Gap[];
   /** The Encounter that the user has open. */
   readonly encounterId?: string | undefined;
-  readonly skipped?: Skipped;
+  readonly skipped?: Skipped | undefined;
+  /** Which of the records that were merged with this one are among the facts, in full. */
+  readonly linkedRecords?: readonly string[] | undefined;
+  /** The Locations and Specimens of a whole export that belong to no one patient. */
+  readonly referents?: ReadonlyMap<string, ReferentFact['is']> | undefined;
 }
 
 export interface Skipped {
   readonly malformed: number;
   readonly otherPatient: number;
+  /** One of them may have been the diagnosis or the positive test. */
+  readonly mayHideCovid?: boolean;
 }
 
 /** Collects the facts about one patient from resources in any order, and counts what it has to leave out. */
 export class ChartBuilder implements Chart {
   readonly facts: Fact[] = [];
-  readonly skipped = { malformed: 0, otherPatient: 0 };
+  readonly skipped = { malformed: 0, otherPatient: 0, mayHideCovid: false };
   /** True once a Patient with another id has been offered. */
   sawOtherPatient = false;
+  hasPatient = false;
   private readonly ids: string[];
   private knownReference: string;
-  /** These may yet turn out to refer to the Patient's Bundle entry. */
+  /** These may yet turn out to refer to the Patient's Bundle entry, or to a record that was merged with it. */
   private unclaimed: (readonly [Json, unknown])[] = [];
 
   constructor(
@@ -53,6 +60,7 @@ export class ChartBuilder implements Chart {
   add(resource: unknown, fullUrl?: unknown): void {
     if (!isJson(resource) || typeof resource.resourceType !== 'string') this.skipped.malformed++;
     else if (resource.resourceType === 'Patient') this.addPatient(resource, fullUrl);
+    else if (resource.resourceType === 'Location') extractFacts(resource, this.facts, this.rules, fullUrl);
     else if (isReadType(resource.resourceType)) this.addClinical(resource, fullUrl);
   }
 
@@ -60,13 +68,20 @@ export class ChartBuilder implements Chart {
     const subject = subjectOf(resource);
     // A reference by identifier may be to anyone.
     if (subject === undefined || subject.includes('?')) {
-      this.skipped.malformed++;
+      // A Specimen need not name its patient, and says nothing until a result refers to it.
+      if (resource.resourceType === 'Specimen') extractFacts(resource, this.facts, this.rules, fullUrl);
+      else this.skipMalformed(resource);
     } else if (!this.isThisPatient(subject)) {
       this.skipped.otherPatient++;
-      if (subject.startsWith('urn:')) this.unclaimed.push([resource, fullUrl]);
+      if (!this.hasPatient) this.unclaimed.push([resource, fullUrl]);
     } else if (!extractFacts(resource, this.facts, this.rules, fullUrl)) {
-      this.skipped.malformed++;
+      this.skipMalformed(resource);
     }
+  }
+
+  private skipMalformed(resource: Json): void {
+    this.skipped.malformed++;
+    this.skipped.mayHideCovid ||= mayBearOnEligibility(resource, this.rules);
   }
 
   private addPatient(patient: Json, fullUrl: unknown): void {
@@ -77,10 +92,11 @@ export class ChartBuilder implements Chart {
       return;
     }
     extractFacts(patient, this.facts, this.rules);
-    const newIds = ids.filter((id) => !this.ids.includes(id));
-    // One alias is all that a Bundle can give; more would make the retry below quadratic.
-    if (newIds.length === 0 || this.ids.length > 1) return;
-    this.ids.push(...newIds);
+    // The first copy gives all the aliases that count; taking more would make the retry below quadratic.
+    if (this.hasPatient) return;
+    this.hasPatient = true;
+    const own = this.facts.at(-1);
+    this.ids.push(...ids, ...(own?.kind === 'patient' ? own.linked : []));
     const unclaimed = this.unclaimed;
     this.unclaimed = [];
     this.skipped.otherPatient -= unclaimed.length;

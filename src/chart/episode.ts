@@ -15,8 +15,14 @@ import type { Topic } from './chart.js';
 import type { FactIndex } from './fact-index.js';
 import type { ConditionFact, EncounterFact, Evidence, PatientFact, Setting } from './facts.js';
 
-/** A time in milliseconds since the epoch, or the patient's first presentation whenever it was. */
-export type Clock = number | 'presentation';
+/**
+ * Now, in milliseconds since the epoch; a time in the past, after which the record is ignored; or the patient's first
+ * presentation, whenever it was.
+ */
+export type Clock = number | { readonly asOf: number } | 'presentation';
+
+export const timeOn = (clock: Exclude<Clock, 'presentation'>): number =>
+  typeof clock === 'number' ? clock : clock.asOf;
 
 export const EPISODE_DAYS = 28;
 export const CLOCK_SKEW = 5 * MINUTE;
@@ -25,6 +31,8 @@ export interface Episode {
   readonly status: 'eligible';
   readonly diagnosis: Evidence;
   readonly presentation: Span;
+  /** Values from this time on belong to this illness. */
+  readonly began: number;
   readonly setting: Setting | undefined;
   /** The clock, or the start of presentation. */
   readonly at: number;
@@ -51,7 +59,7 @@ function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
   return { low: years(lastMonth, lastDay), high: years(born.month ?? 1, born.day ?? 1) };
 }
 
-const earliest = <Item extends Span>(items: readonly Item[]): Item | undefined =>
+export const earliest = <Item extends Span>(items: readonly Item[]): Item | undefined =>
   items.reduce<Item | undefined>(
     (first, item) => (first && (first.start - item.start || first.end - item.end) <= 0 ? first : item),
     undefined,
@@ -67,33 +75,56 @@ const positiveTests = (index: FactIndex): Evidence[] =>
 
 function dateOf(condition: ConditionFact, index: FactIndex): Evidence | undefined {
   const { onset, source } = condition;
-  const noted = index.noted(condition);
+  const stay = index.stayCodedFor(condition);
+  // A code given at discharge dates from the admission, unless a test shows that the illness began later in the stay.
+  const isTested = stay?.began && positiveTests(index).some(({ end }) => end >= startOf(stay) && end <= endOf(stay));
+  const noted = (!isTested && stay?.began) || index.noted(condition);
   const refines = onset && noted && isVague(onset) && noted.start >= onset.start && noted.start <= onset.end;
   const date = refines ? noted : (onset ?? noted);
   return date && { start: date.start, end: date.end, source };
 }
 
+/** When the time in hospital that is still going on began, through any transfers; or else now. */
+function startOfStay(index: FactIndex, now: number): number {
+  const inHospital = index.encounters
+    .filter((encounter) => isHospital(encounter.setting) && encounter.began && startOf(encounter) <= now)
+    .sort((a, b) => endOf(b) - endOf(a) || 0);
+  let start = now;
+  for (const encounter of inHospital) {
+    if (endOf(encounter) >= (start === now ? now : start - DAY)) start = Math.min(start, startOf(encounter));
+  }
+  return start;
+}
+
+/** COVID-19 is current for 28 days, and then for the whole of a stay that it began in or led to. */
+export const currentSince = (index: FactIndex, now: number): number => startOfStay(index, now) - EPISODE_DAYS * DAY;
+
 function currentEvidence(index: FactIndex, now: number): Evidence[] {
-  const isRecent = (date: Span): boolean =>
-    date.start <= now + CLOCK_SKEW && (isVague(date) ? date.start : date.end) >= now - EPISODE_DAYS * DAY;
+  const [conditions, tests] = [confirmedConditions(index), positiveTests(index)];
+  if (conditions.length + tests.length === 0) return [];
+  const since = currentSince(index, now);
+  const isCurrent = (date: Span): boolean =>
+    date.start <= now + CLOCK_SKEW && (isVague(date) ? date.start : date.end) >= since;
   const active: Evidence[] = [];
   let lastResolved = -Infinity;
-  for (const condition of confirmedConditions(index)) {
+  for (const condition of conditions) {
     const date = dateOf(condition, index);
     if (date && date.start > now + CLOCK_SKEW) continue;
-    if (isResolved(condition, now)) {
+    if (!condition.isMomentary && isResolved(condition, now)) {
       // With no date of resolution, an entry from the fortnight before a test is taken to be about the same illness.
-      lastResolved = Math.max(lastResolved, condition.abated?.end ?? (date ? date.end + 14 * DAY : -Infinity));
+      lastResolved = Math.max(lastResolved, condition.abated?.start ?? (date ? date.end + 14 * DAY : -Infinity));
     } else if (date) {
-      if (isRecent(date)) active.push(date);
+      if (isCurrent(date)) active.push(date);
     } else if (condition.encounter !== undefined && condition.encounter === index.chart.encounterId) {
       active.push({ ...instant(now), source: condition.source });
     }
   }
-  return [...active, ...positiveTests(index).filter((test) => isRecent(test) && test.start > lastResolved)];
+  return [...active, ...tests.filter((test) => isCurrent(test) && test.end >= lastResolved)];
 }
 
-const ACUITY: Record<Setting, number> = { inpatient: 2, emergency: 1, other: 0 };
+export const isHospital = (setting: Setting | undefined): boolean => setting === 'inpatient' || setting === 'emergency';
+
+const ACUITY: Record<Setting, number> = { inpatient: 3, emergency: 2, other: 1, community: 0 };
 const startOf = (encounter: EncounterFact): number => encounter.began?.start ?? -Number.MAX_VALUE;
 
 function endOf({ running, setting, ended, began }: EncounterFact): number {
@@ -108,7 +139,8 @@ function currentEncounter(index: FactIndex, now: number): EncounterFact | undefi
     (encounter) => startOf(encounter) <= now + CLOCK_SKEW && endOf(encounter) >= now,
   );
   const named = index.encounter(index.chart.encounterId);
-  if (named && !named.nested && open.includes(named)) return named;
+  // A clinic visit during a stay does not send the patient home.
+  if (named && !named.nested && isHospital(named.setting) && open.includes(named)) return named;
   return open.sort(
     (a, b) => ACUITY[b.setting] - ACUITY[a.setting] || +a.nested - +b.nested || startOf(b) - startOf(a),
   )[0];
@@ -121,7 +153,7 @@ function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact |
       (encounter) => endOf(encounter) >= diagnosis.start && startOf(encounter) <= diagnosis.end + EPISODE_DAYS * DAY,
     )
     .sort((a, b) => startOf(a) - startOf(b) || ACUITY[b.setting] - ACUITY[a.setting]);
-  const inHospital = during.find((encounter) => encounter.setting !== 'other');
+  const inHospital = during.find((encounter) => isHospital(encounter.setting));
   if (inHospital && startOf(inHospital) <= diagnosis.end + DAY) return inHospital;
   // After an examination at diagnosis, a later admission is an outcome and must not move the clock.
   const examined = (['spo2', 'respiratory-rate', 'systolic'] as const).some((quantity) =>
@@ -130,8 +162,14 @@ function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact |
   return examined ? undefined : (inHospital ?? during[0]);
 }
 
-function exclusion(patient: PatientFact, age: Range | undefined, at: number, clock: Clock): string | undefined {
-  const { deceased, died } = patient;
+/** From the Patient, or else from a stay that ended in death. */
+export function deathOf({ patient, encounters }: FactIndex): Pick<PatientFact, 'deceased' | 'died'> {
+  const last = encounters.find(({ endedInDeath }) => endedInDeath);
+  return { deceased: !!patient?.deceased || last !== undefined, died: patient?.died ?? last?.ended };
+}
+
+function exclusion(index: FactIndex, age: Range | undefined, at: number, clock: Clock): string | undefined {
+  const { deceased, died } = deathOf(index);
   const isDead = clock === 'presentation' ? died && died.end < at - HOUR : deceased && (died?.start ?? at) <= at;
   if (isDead) return 'deceased';
   return age && age.high < 18 ? 'under 18' : undefined;
@@ -139,7 +177,9 @@ function exclusion(patient: PatientFact, age: Range | undefined, at: number, clo
 
 function whyNoCovid(index: FactIndex, clock: Clock): Eligibility {
   const reason = 'whether the patient has COVID-19 could not be established';
-  if (index.isUnread('covid-19')) return { status: 'undetermined', reason, topic: 'covid-19' };
+  if (index.isUnread('covid-19') || index.chart.skipped?.mayHideCovid) {
+    return { status: 'undetermined', reason, topic: 'covid-19' };
+  }
   const awaitsEncounter = (condition: ConditionFact): boolean =>
     condition.encounter !== undefined && !condition.resolved && !dateOf(condition, index);
   if (index.isUnread('encounter') && confirmedConditions(index).some(awaitsEncounter)) {
@@ -158,18 +198,21 @@ export function findEpisode(index: FactIndex, clock: Clock, calendar: Calendar):
           ...confirmedConditions(index).flatMap((condition) => dateOf(condition, index) ?? []),
           ...positiveTests(index),
         ].filter((date) => !isVague(date))
-      : currentEvidence(index, clock),
+      : currentEvidence(index, timeOn(clock)),
   );
   const encounter =
-    diagnosis && (clock === 'presentation' ? presentingEncounter(index, diagnosis) : currentEncounter(index, clock));
+    diagnosis &&
+    (clock === 'presentation' ? presentingEncounter(index, diagnosis) : currentEncounter(index, timeOn(clock)));
   const presentation =
     encounter?.began && diagnosis && encounter.began.start > diagnosis.start ? encounter.began : diagnosis;
-  const at = clock === 'presentation' ? presentation?.start : clock;
+  const at = clock === 'presentation' ? presentation?.start : timeOn(clock);
   if (at === undefined) return whyNoCovid(index, clock);
 
   const age = patient.born && ageAt(patient.born, at, calendar);
-  const excluded = exclusion(patient, age, at, clock);
+  const excluded = exclusion(index, age, at, clock);
   if (excluded) return { status: 'ineligible', reason: excluded };
   if (!diagnosis || !presentation) return whyNoCovid(index, clock);
-  return { status: 'eligible', diagnosis, presentation, setting: encounter?.setting, at, age };
+  // The first results often come before the test's.
+  const began = calendar.startOfDay(diagnosis.start) - 2 * DAY;
+  return { status: 'eligible', diagnosis, presentation, began, setting: encounter?.setting, at, age };
 }

@@ -1,5 +1,6 @@
-import type { Span } from '../common/calendar.js';
+import { DAY, type Span } from '../common/calendar.js';
 import type { Chart, Topic } from './chart.js';
+import { withoutCorrected } from './corrections.js';
 import type { Concept, Quantity } from './concepts.js';
 import type {
   ConditionFact,
@@ -7,8 +8,10 @@ import type {
   Finding,
   Measurement,
   PatientFact,
-  PendingTest,
+  OpenOrder,
   ProcedureFact,
+  ReferentFact,
+  Stay,
 } from './facts.js';
 
 const NONE: readonly never[] = [];
@@ -23,7 +26,8 @@ function file<Key, Item>(shelf: Map<Key, Item[]>, key: Key, item: Item): void {
 export class FactIndex {
   readonly patient: PatientFact | undefined;
   readonly encounters: EncounterFact[] = [];
-  readonly pending: PendingTest[] = [];
+  readonly orders: OpenOrder[] = [];
+  private readonly referents = new Map<string, ReferentFact['is']>();
   private readonly byQuantity = new Map<Quantity, Measurement[]>();
   private readonly byFinding = new Map<Concept, Finding[]>();
   private readonly byCondition = new Map<Concept, ConditionFact[]>();
@@ -33,7 +37,7 @@ export class FactIndex {
 
   constructor(readonly chart: Chart) {
     for (const { topics } of chart.gaps ?? NONE) for (const topic of topics) this.unread.add(topic);
-    for (const fact of chart.facts) {
+    for (const fact of withoutCorrected(chart.facts)) {
       switch (fact.kind) {
         case 'measurement':
           file(this.byQuantity, fact.quantity, fact);
@@ -51,8 +55,11 @@ export class FactIndex {
           this.encounters.push(fact);
           for (const id of fact.ids) this.byEncounterId.set(id, fact);
           break;
-        case 'pending':
-          this.pending.push(fact);
+        case 'order':
+          this.orders.push(fact);
+          break;
+        case 'referent':
+          for (const id of fact.ids) this.referents.set(id, fact.is);
           break;
         case 'patient':
           // Of two copies, the one that knows of a death is the newer.
@@ -84,6 +91,40 @@ export class FactIndex {
   /** When a Condition was put on the record: its recorded date, else the start of its Encounter. */
   noted(condition: ConditionFact): Span | undefined {
     return condition.recorded ?? this.encounter(condition.encounter)?.began;
+  }
+
+  /** The stay that a Condition with no onset was coded for, when that was done at or after discharge. */
+  stayCodedFor({ onset, recorded, encounter, source }: ConditionFact): EncounterFact | undefined {
+    if (onset || !recorded) return undefined;
+    const stay =
+      this.encounter(encounter) ?? this.encounters.find(({ diagnoses }) => source && diagnoses.includes(source));
+    return stay?.ended && recorded.end >= stay.ended.start - DAY ? stay : undefined;
+  }
+
+  bloodOf(specimen: string | undefined): 'arterial' | 'venous' | undefined {
+    const kind = specimen === 'arterial' || specimen === 'venous' ? specimen : this.referent(specimen ?? '');
+    return kind === 'arterial' || kind === 'venous' ? kind : undefined;
+  }
+
+  /** Undefined when that Location has not been read. */
+  isIntensive(location: string): boolean | undefined {
+    const kind = this.referent(location);
+    return kind && kind === 'intensive-care';
+  }
+
+  intensiveStays(): Stay[] {
+    const stays: Stay[] = [];
+    for (const encounter of this.encounters) {
+      if (encounter.intensive) stays.push(encounter);
+      for (const placement of encounter.placements) {
+        if (placement.intensive ?? this.isIntensive(placement.location ?? '')) stays.push(placement);
+      }
+    }
+    return stays;
+  }
+
+  private referent(id: string): ReferentFact['is'] | undefined {
+    return this.referents.get(id) ?? this.chart.referents?.get(id);
   }
 
   isUnread(topic: Topic): boolean {

@@ -20,7 +20,11 @@ export type Problem =
   | 'unknown unit'
   | 'implausible value'
   | 'not a number'
+  | 'no value'
+  | 'unknown status'
+  | 'unmapped code'
   | 'no usable date'
+  | 'dated ahead of the clock'
   | 'unknown answer'
   | 'ambiguous scale';
 
@@ -30,21 +34,38 @@ export interface Evidence extends Span {
   readonly source: string | undefined;
 }
 
-/** A number in its input's own unit. With a `problem` it is unusable, and `written.unit` is unchecked text. */
-export interface Measurement extends Evidence, Range {
+/** A dated number, or a yes (1) or no (0). With a `problem` it is unusable, and its ends may be NaN. */
+export interface Datum extends Evidence, Range {
+  readonly problem: Problem | undefined;
+}
+
+/** What ties a result to the one that corrects it, which some laboratories send under a new id. */
+export interface Revisable {
+  readonly specimen: string | undefined;
+  /** When it was issued as a correction; 0 if that is not given. */
+  readonly corrected: number | undefined;
+}
+
+/** A number in its input's own unit. `written.unit` is empty unless it is a known one. */
+export interface Measurement extends Datum, Revisable {
   readonly kind: 'measurement';
   readonly quantity: Quantity;
   readonly concept: MeasureConcept;
   readonly written: Written;
+  /** The record's own text, for `check` alone. */
+  readonly unknownUnit: string | undefined;
   readonly limits: SourcedLimits | undefined;
-  readonly problem: Problem | undefined;
+  /** The laboratory has marked it critical. */
+  readonly isCritical: boolean;
 }
 
-/** A coded Observation. `present` is undefined when its answer could not be read. */
-export interface Finding extends Evidence {
+/** A coded Observation, or a standing order. `present` is undefined when its answer could not be read. */
+export interface Finding extends Evidence, Revisable {
   readonly kind: 'finding';
   readonly concept: Concept;
   readonly present: boolean | undefined;
+  /** Which test it is: the code of a SARS-CoV-2 test, or the name of a result that is marked critical. */
+  readonly test: string | undefined;
 }
 
 export interface ConditionFact {
@@ -58,6 +79,8 @@ export interface ConditionFact {
   readonly abated: Span | undefined;
   /** By its status today, which `abated` overrides when judging an earlier time. */
   readonly resolved: boolean;
+  /** It is said to have ended when it began, as some EHRs say of every encounter diagnosis. `abated` is then left out. */
+  readonly isMomentary: boolean;
 }
 
 export interface ProcedureFact {
@@ -69,26 +92,55 @@ export interface ProcedureFact {
   readonly running: boolean;
 }
 
-export type Setting = 'inpatient' | 'emergency' | 'other';
+/** `community` is a clinic or the patient's home. `other` is a class that is not mapped. */
+export type Setting = 'inpatient' | 'emergency' | 'community' | 'other';
 
-export interface EncounterFact {
-  readonly kind: 'encounter';
+export interface Stay {
   readonly source: string | undefined;
+  readonly began: Span | undefined;
+  readonly ended: Span | undefined;
+  readonly running: boolean;
+}
+
+/** Time spent at one Location. `intensive` is undefined when only the Location itself can tell. */
+export interface Placement extends Stay {
+  readonly location: string | undefined;
+  readonly intensive: boolean | undefined;
+}
+
+export interface EncounterFact extends Stay {
+  readonly kind: 'encounter';
   /** The ids that references to it may use. */
   readonly ids: readonly string[];
   readonly setting: Setting;
   readonly intensive: boolean;
   /** Part of a longer stay, so its start is no presentation. */
   readonly nested: boolean;
-  readonly began: Span | undefined;
-  readonly ended: Span | undefined;
-  readonly running: boolean;
+  readonly placements: readonly Placement[];
+  /** The Conditions that it lists as its diagnoses. */
+  readonly diagnoses: readonly string[];
+  readonly endedInDeath: boolean;
 }
 
-/** A test that has been asked for and has no result yet. */
-export interface PendingTest {
-  readonly kind: 'pending';
-  readonly quantity: Quantity;
+/** A Location, or a Specimen of blood: what other resources refer to. */
+export interface ReferentFact {
+  readonly kind: 'referent';
+  readonly ids: readonly string[];
+  readonly is: 'intensive-care' | 'ward' | 'arterial' | 'venous';
+}
+
+/** From the least urgent to the most. */
+export const PRIORITIES = ['routine', 'urgent', 'asap', 'stat'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+/** Something that has been asked for and is not yet done. */
+export interface OpenOrder {
+  readonly kind: 'order';
+  /** Each as system|code. */
+  readonly codes: readonly string[];
+  /** What its result will give, if it is a test. */
+  readonly quantities: readonly Quantity[];
+  readonly priority: Priority | undefined;
   readonly ordered: Span | undefined;
 }
 
@@ -99,8 +151,11 @@ export interface PatientFact {
   readonly male: boolean | undefined;
   readonly deceased: boolean;
   readonly died: Span | undefined;
+  /** The ids of records of the same person that were merged with this one. */
+  readonly linked: readonly string[];
 }
 
-export type Fact = Measurement | Finding | ConditionFact | ProcedureFact | EncounterFact | PendingTest | PatientFact;
+export type Fact =
+  Measurement | Finding | ConditionFact | ProcedureFact | EncounterFact | ReferentFact | OpenOrder | PatientFact;
 
 export const UNDATED: Span = { start: NaN, end: NaN };

@@ -9,6 +9,8 @@ export interface CodeTable {
   readonly match?: 'prefix';
   /** A national edition holds the codes of this system too. */
   readonly extends?: string;
+  /** False for a system whose codes are recognised, but not put in queries. */
+  readonly searched?: boolean;
   /** Concept to code to official name. */
   readonly concepts: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }
@@ -27,9 +29,11 @@ export interface UnitTable {
   readonly units: Readonly<Record<string, UnitEntry>>;
 }
 
+/** A system and a code, or else the exact `text` of something that has no code. */
 export interface LocalCode {
-  readonly system: string;
-  readonly code: string;
+  readonly system?: string;
+  readonly code?: string;
+  readonly text?: string;
   readonly display?: string;
   /** A row whose concept is empty or left out has not been filled in yet, and is passed over. */
   readonly concept?: string;
@@ -46,6 +50,8 @@ export interface SiteMappings {
 
 export interface Mappings {
   readonly codeTables: readonly CodeTable[];
+  /** mappings/answers.json: concept to the words that stand for it as an answer. */
+  readonly answers: Readonly<Record<string, readonly string[]>>;
   readonly unitTables: readonly UnitTable[];
   readonly site: readonly SiteMappings[];
 }

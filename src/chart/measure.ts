@@ -1,6 +1,15 @@
 import { justAbove, justBelow, exceeds, type Range, reaches } from '../common/range.js';
-import { type MeasureConcept, MEASURES, QUANTITIES } from './concepts.js';
-import { type Comparator, type Evidence, type Measurement, type Problem, UNDATED, type Written } from './facts.js';
+import { type MeasureConcept, MEASURES } from './concepts.js';
+import { QUANTITIES } from './quantities.js';
+import {
+  type Comparator,
+  type Evidence,
+  type Measurement,
+  type Problem,
+  type Revisable,
+  UNDATED,
+  type Written,
+} from './facts.js';
 import type { ChartRules, SourcedLimits } from './rules.js';
 import { convert, dDimerAssay, type Unit } from './units.js';
 
@@ -16,6 +25,7 @@ export const COMPARATORS: ReadonlyMap<unknown, Comparator> = new Map([
 const NUMBER_WITH_UNIT = /^([<>]=?|[≤≥])?\s*(-?(?:\d+(?:[.,]\d+)?|\.\d+))\s*(\D.*|10\D.*)?$/;
 const MAY_GROUP_THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
 const LONGEST_TEXT = 80;
+const LOOKS_LIKE_A_UNIT = /^\S{1,32}(?: \S{1,16}){0,2}$/;
 
 /** Reads text such as "<5 mg/L" or "1,2 mg/dL". "1,200" could be either of two numbers, so it is none. */
 export function parseWritten(text: string): Written | undefined {
@@ -57,14 +67,26 @@ function withAssay(concept: MeasureConcept, spelling: string): MeasureConcept {
   return concept === 'd-dimer' ? assay : 'd-dimer';
 }
 
-const NOWHERE: Evidence = { ...UNDATED, source: undefined };
+/** An unknown unit may be a remark, as in "12 phoned to Dr …", which must be neither shown nor stored. */
+function shown(written: Written, unit: Unit | undefined): Written {
+  const spelling = unit?.display ?? '';
+  if (spelling === written.unit) return written;
+  return { value: written.value, upTo: written.upTo, comparator: written.comparator, unit: spelling };
+}
+
+/** Where and when a value was recorded, and what its resource says about it. */
+export interface Provenance extends Evidence, Partial<Revisable> {
+  readonly isCritical?: boolean | undefined;
+}
+
+const NOWHERE: Provenance = { ...UNDATED, source: undefined };
 
 /** Turns a number from a record, a spreadsheet or a form into a range in its input's unit, or says why not. */
 export function measure(
   coded: MeasureConcept,
   written: Written,
   rules: ChartRules,
-  evidence: Evidence = NOWHERE,
+  evidence: Provenance = NOWHERE,
   ownLimits?: SourcedLimits,
 ): Measurement {
   const concept = withAssay(coded, written.unit);
@@ -86,11 +108,12 @@ export function measure(
     end: evidence.end,
     low: range?.low ?? NaN,
     high: range?.high ?? NaN,
-    written:
-      unit && unit.display !== written.unit
-        ? { value: written.value, upTo: written.upTo, comparator: written.comparator, unit: unit.display }
-        : written,
+    written: shown(written, unit),
     limits: ownLimits ?? rules.limits.get(concept),
     problem,
+    unknownUnit: unit || !LOOKS_LIKE_A_UNIT.test(written.unit) ? undefined : written.unit,
+    specimen: evidence.specimen,
+    corrected: evidence.corrected,
+    isCritical: evidence.isCritical ?? false,
   };
 }

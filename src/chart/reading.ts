@@ -1,6 +1,16 @@
-import { INPUT_IDS, type InputId, type Inputs, type Value } from './catalogue.js';
-import { NO, YES } from '../common/range.js';
-import type { Evidence, Measurement, Problem } from './facts.js';
+import { NO, type Range, YES } from '../common/range.js';
+import type { InputId } from './catalogue.js';
+import type { Datum, Evidence, Measurement } from './facts.js';
+
+/** A normal range. The upper limit is itself a range when the assay method is not known. */
+export interface Limits {
+  readonly lower: number;
+  readonly upper: Range;
+}
+
+export interface Value extends Range {
+  readonly limits?: Limits | undefined;
+}
 
 export type Basis =
   /** Found in the record. */
@@ -15,22 +25,34 @@ export type Basis =
   | 'entered'
   | 'unknown';
 
-export interface Unusable extends Evidence {
-  readonly problem: Problem | undefined;
-}
+/** Why the record leaves an input open although it says something about it. The audit trail stores these words. */
+export type Doubt =
+  | 'the entries disagree'
+  | 'the latest entry cannot be read'
+  | 'the cell cannot be read'
+  | 'the GCS does not settle it'
+  | 'the Barthel index does not settle it'
+  | 'confusion was recorded after a GCS of 15'
+  | 'recorded during this illness, with no onset date'
+  | 'stage 4 may or may not mean a creatinine over 3 mg/dL'
+  | 'a creatinine over 3 mg/dL may be acute'
+  | 'the tube may have been removed since';
 
 /** One input, with where it came from or why it is not known. */
 export interface Reading {
   readonly basis: Basis;
   /** Left out when nothing at all is known. */
   readonly value?: Value | undefined;
-  readonly evidence: readonly (Evidence | Measurement)[];
+  readonly evidence: readonly Evidence[];
   /** The last value, when it is too old to use. */
-  readonly stale?: Evidence | Measurement | undefined;
-  /** A value that could not be used, and is no older than the one that was. */
-  readonly unusable?: Unusable | Measurement | undefined;
-  /** Why the record leaves the input open although it says something about it. */
-  readonly doubt?: string | undefined;
+  readonly stale?: Datum | undefined;
+  /** An entry that could not be used, and may be no older than the one that was. */
+  readonly unusable?: Datum | undefined;
+  /** A value that may well be the true one: the last before an unusable entry, or one whose date is in doubt. */
+  readonly candidate?: Datum | undefined;
+  /** Every usable value, in any order and of any time, for telling which way the input is going. */
+  readonly history?: readonly Datum[] | undefined;
+  readonly doubt?: Doubt | undefined;
 }
 
 export type Readings = Readonly<Record<InputId, Reading>>;
@@ -40,19 +62,15 @@ export const NONE_RECORDED: Reading = { basis: 'none-recorded', value: NO, evide
 
 export const recordedYes = (evidence: readonly Evidence[]): Reading => ({ basis: 'recorded', value: YES, evidence });
 
-export const inDoubt = (doubt: string, evidence: readonly Evidence[]): Reading => ({
+export const inDoubt = (doubt: Doubt, evidence: readonly Evidence[]): Reading => ({
   basis: 'unknown',
   evidence,
   doubt,
 });
 
-export const isMeasurement = (evidence: Evidence | Measurement): evidence is Measurement => 'written' in evidence;
+export const isMeasurement = (evidence: Evidence): evidence is Measurement => 'written' in evidence;
 
-// Filling in a copy of this keeps every Inputs object one shape, which makes the scores' look-ups several times quicker.
-const NO_INPUTS: Inputs = { ...Object.fromEntries(INPUT_IDS.map((id) => [id, undefined])) };
+export const isDatum = (evidence: Evidence): evidence is Datum => 'low' in evidence;
 
-export function inputsOf(readings: Readings): Inputs {
-  const inputs = { ...NO_INPUTS };
-  for (const id of INPUT_IDS) inputs[id] = readings[id].value;
-  return inputs;
-}
+/** The value, unless it is only the whole plausible range of an input that could not be read. */
+export const knownValue = ({ basis, value }: Reading): Value | undefined => (basis === 'unknown' ? undefined : value);

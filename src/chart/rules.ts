@@ -1,6 +1,6 @@
 import { type InputId, INPUTS, isInputId, type Limits } from './catalogue.js';
 import { exactly } from '../common/range.js';
-import { DEFAULT_LIMITS } from '../scores/reference-limits.js';
+import { DEFAULT_LIMITS } from './inputs/laboratory-tests.js';
 import { Calendar } from '../common/calendar.js';
 import { isMeasureConcept, type MeasureConcept, MEASURES } from './concepts.js';
 import type { Mappings } from './mapping-files.js';
@@ -51,10 +51,9 @@ function assumable(id: string): InputId {
 }
 
 function buildLimits(units: Units, settings: Readonly<Record<string, LimitSetting>>): ChartRules['limits'] {
-  const defaults: Partial<Record<string, Limits>> = DEFAULT_LIMITS;
   const limits = new Map<MeasureConcept, SourcedLimits>();
   for (const concept of Object.keys(MEASURES).filter(isMeasureConcept)) {
-    const fallback = defaults[concept] ?? defaults[MEASURES[concept].quantity];
+    const fallback = DEFAULT_LIMITS[concept] ?? DEFAULT_LIMITS[MEASURES[concept].quantity];
     if (fallback) limits.set(concept, { ...fallback, origin: 'default' });
   }
 

@@ -23,26 +23,42 @@ const union = (a: readonly Meaning[], b: readonly Meaning[]): readonly Meaning[]
 
 const withoutDots = (code: string): string => code.replace('.', '').toUpperCase();
 
+const LONGEST_TEXT = 200;
+const textKey = (text: string): string => text.trim().toLowerCase();
+
+function meaningOf(concept: string, mapped: string): Meaning {
+  const meaning = KNOWN.get(concept);
+  if (meaning) return meaning;
+  throw new Error(`${mapped} is mapped to "${concept}", which is not a known concept.`);
+}
+
+function addText(texts: Map<string, readonly Meaning[]>, text: string, concept: string): void {
+  texts.set(textKey(text), union(texts.get(textKey(text)) ?? NONE, [meaningOf(concept, `"${text}"`)]));
+}
+
 /** Drops the meanings that a look-alike among `context` rules out. */
 export function withoutVetoed(meanings: readonly Meaning[], context: readonly Meaning[]): readonly Meaning[] {
   const isVetoed = (meaning: Meaning): boolean => context.includes(VETOES.get(meaning) ?? meaning);
   return meanings.some(isVetoed) ? meanings.filter((meaning) => !isVetoed(meaning)) : meanings;
 }
 
-/** Codes to concepts. System and code always match together, and display text never does. */
+/** Codes to concepts. System and code always match together, and a coding's display text never does. */
 export class Terminology {
   private readonly systems = new Map<string, CodeSystem>();
   private lastUri: string | undefined;
   private lastSystem: CodeSystem | undefined;
   private readonly searchable = new Map<Meaning, Code[]>();
+  /** A site's own texts, which may be questions too, and with them the answers that ship. */
+  private readonly siteTexts = new Map<string, readonly Meaning[]>();
+  private readonly answerTexts = new Map<string, readonly Meaning[]>();
 
-  constructor({ codeTables, site }: Pick<Mappings, 'codeTables' | 'site'>) {
+  constructor({ codeTables, site, answers = {} }: Pick<Mappings, 'codeTables' | 'site'> & Partial<Mappings>) {
     for (const table of codeTables) {
       const system: CodeSystem = { codes: new Map(), byPrefix: table.match === 'prefix' };
       for (const uri of [table.system, ...table.aliases]) this.systems.set(uri, system);
       const inherited = codeTables.find((other) => other.system === table.extends)?.concepts ?? {};
       for (const [concept, codes] of [...Object.entries(inherited), ...Object.entries(table.concepts)]) {
-        for (const code of Object.keys(codes)) this.add(table.system, code, concept);
+        for (const code of Object.keys(codes)) this.add(table.system, code, concept, table.searched !== false);
       }
     }
     for (const [alias, uri] of site.flatMap((mappings) => Object.entries(mappings.systemAliases ?? {}))) {
@@ -51,9 +67,24 @@ export class Terminology {
       if (!system) throw new Error(`systemAliases: "${uri}" is not a system that has a table in mappings/codes.`);
       this.systems.set(alias, system);
     }
-    for (const { system, code, concept } of site.flatMap((mappings) => mappings.codes ?? [])) {
-      if (concept) this.add(system, code, concept);
+    for (const { system, code, text, concept } of site.flatMap((mappings) => mappings.codes ?? [])) {
+      if (concept && system && code) this.add(system, code, concept, true);
+      else if (concept && text) addText(this.siteTexts, text, concept);
     }
+    for (const [concept, texts] of Object.entries(answers))
+      for (const text of texts) addText(this.answerTexts, text, concept);
+  }
+
+  /** True when the site maps the concept by its text, which no search by code would find. */
+  isMappedByText(concept: Meaning): boolean {
+    return [...this.siteTexts.values()].some((meanings) => meanings.includes(concept));
+  }
+
+  /** What a value in words means. The whole text must match: "not detected" contains "detected". */
+  answerIn(text: unknown): readonly Meaning[] {
+    if (typeof text !== 'string' || text.length > LONGEST_TEXT) return NONE;
+    const key = textKey(text);
+    return this.siteTexts.get(key) ?? this.answerTexts.get(key) ?? NONE;
   }
 
   knowsSystem(system: string): boolean {
@@ -85,26 +116,30 @@ export class Terminology {
     if (isAbsent(codeable)) return NONE;
     if (!isJson(codeable)) return undefined;
     const codings = codeable.coding;
-    if (!isList(codings)) return isAbsent(codings) ? NONE : undefined;
+    if (!isList(codings)) return isAbsent(codings) ? this.bySiteText(codeable.text) : undefined;
     let found = NONE;
     for (const coding of codings) {
       if (!isJson(coding) || typeof coding.system !== 'string' || typeof coding.code !== 'string') continue;
       const meanings = this.lookUp(coding.system, coding.code);
       if (meanings.length > 0) found = union(found, meanings);
     }
+    if (found.length === 0) return this.bySiteText(codeable.text);
     return found.length > 1 ? withoutVetoed(found, found) : found;
   }
 
-  private add(system: string, code: string, concept: string): void {
-    const meaning = KNOWN.get(concept);
-    if (!meaning) throw new Error(`${system}|${code} is mapped to "${concept}", which is not a known concept.`);
+  private bySiteText(text: unknown): readonly Meaning[] {
+    return (this.siteTexts.size > 0 && typeof text === 'string' && this.siteTexts.get(textKey(text))) || NONE;
+  }
+
+  private add(system: string, code: string, concept: string, isSearched: boolean): void {
+    const meaning = meaningOf(concept, `${system}|${code}`);
     const table = this.systems.get(system) ?? { codes: new Map<string, readonly Meaning[]>(), byPrefix: false };
     this.systems.set(system, table);
     const key = table.byPrefix ? withoutDots(code) : code;
     const earlier = table.codes.get(key) ?? NONE;
     if (earlier.includes(meaning)) return;
     table.codes.set(key, [...earlier, meaning]);
-    if (table.byPrefix) return;
+    if (table.byPrefix || !isSearched) return;
     const codes = this.searchable.get(meaning) ?? [];
     codes.push({ system, code });
     this.searchable.set(meaning, codes);

@@ -49,7 +49,7 @@ function clockOf(asOf: string, calendar: Calendar): Clock {
   if (word === 'presentation') return word;
   if (word === 'now') return Date.now();
   const span = asOf.length >= 'YYYY-MM-DD'.length ? calendar.parse(asOf) : undefined;
-  if (span) return span.end;
+  if (span) return { asOf: span.end };
   throw new Error(`--as-of: "${asOf}" is not "now", "presentation" or a time such as 2021-03-04 or 2021-03-04T08:30Z.`);
 }
 

@@ -72,10 +72,18 @@ export class Calendar {
       const date = parseCivilDate(text);
       return date && this.spanOf(date);
     }
-    let time = NaN;
-    if (ZONED_TIME.test(text)) time = Date.parse(text);
-    else if (LOCAL_TIME.test(text)) time = this.fromWallClock(Date.parse(`${text.replace(' ', 'T')}Z`));
-    return Number.isNaN(time) || !dayExists(text) ? undefined : instant(time);
+    let span: Span | undefined;
+    if (ZONED_TIME.test(text)) span = instant(Date.parse(text));
+    else if (LOCAL_TIME.test(text)) span = this.spanOfWallClock(Date.parse(`${text.replace(' ', 'T')}Z`));
+    return !span || Number.isNaN(span.start) || !dayExists(text) ? undefined : span;
+  }
+
+  /** A time in the hour that the clocks skip or repeat may be meant under either offset. */
+  private spanOfWallClock(wallClock: number): Span {
+    const [early, late] = [-DAY, DAY].map((shift) => wallClock - this.offsetAt(wallClock + shift)) as [number, number];
+    const exists = (time: number): boolean => time + this.offsetAt(time) === wallClock;
+    if (exists(early) !== exists(late)) return instant(exists(early) ? early : late);
+    return { start: Math.min(early, late), end: Math.max(early, late) };
   }
 
   dateAt(time: number): { year: number; month: number; day: number } {
@@ -109,4 +117,13 @@ export class Calendar {
     }
     return offset;
   }
+}
+
+// Times come in runs, and writing one out takes a microsecond.
+let lastTime: { time: number; text: string } | undefined;
+
+export function isoTime(time: number | undefined): string | undefined {
+  if (time === undefined || !Number.isFinite(time)) return undefined;
+  if (lastTime?.time !== time) lastTime = { time, text: new Date(time).toISOString() };
+  return lastTime.text;
 }

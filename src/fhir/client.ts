@@ -1,7 +1,7 @@
 // The one place that uses fhir-kit-client, which has no deadline, retry, size limit or origin check of its own.
 import { Client } from 'fhir-kit-client';
 import { cappedReplies } from './capped-replies.js';
-import type { FhirServer } from './gather.js';
+import type { FhirServer } from './paging.js';
 import { isTransientStatus, type Setback, withRetries } from './retry.js';
 
 export interface Connection {

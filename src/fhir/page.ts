@@ -1,3 +1,5 @@
+import type { SourceKey } from '../chart/inputs/declare.js';
+import { withholdsFrom } from './withheld.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../common/json.js';
 
 /** One prefetch value or one reply from a server. */
@@ -17,16 +19,18 @@ export const FAILED: Page = { ...EMPTY, failed: true };
 
 export const resourceOf = (entry: unknown): Json => fieldsOf(fieldsOf(entry).resource);
 
-/** Epic adds warnings such as "no results" to successful searches. Only an error means that data is lacking. */
-function reportsFailure({ resourceType, issue }: Json): boolean {
+/** Epic adds warnings such as "no results" to successful searches. Only an error, or results that it withheld, mean that data is lacking. */
+function reportsFailure({ resourceType, issue }: Json, source: SourceKey | undefined): boolean {
   // A Bundle within a Bundle is data that we do not read.
   return (
     resourceType === 'Bundle' ||
-    listOf(issue).some((one) => ['error', 'fatal'].includes(fieldsOf(one).severity as string))
+    listOf(issue)
+      .map(fieldsOf)
+      .some((one) => one.severity === 'error' || one.severity === 'fatal' || withholdsFrom(one, source))
   );
 }
 
-export function readPage(value: unknown): Page {
+export function readPage(value: unknown, source?: SourceKey): Page {
   if (value === null) return EMPTY;
   if (!isJson(value) || typeof value.resourceType !== 'string' || value.resourceType === 'OperationOutcome')
     return FAILED;
@@ -44,7 +48,7 @@ export function readPage(value: unknown): Page {
   const matches = entries.length > notices.length ? entries.length - notices.length : entries.length;
   return {
     entries,
-    failed: notices.some(reportsFailure),
+    failed: notices.some((notice) => reportsFailure(notice, source)),
     next: textOf(next?.url),
     self: textOf(link('self')?.url),
     // CDS Hooks 1.0 forbids links, so there only the total shows that a page is not all.

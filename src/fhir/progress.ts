@@ -4,11 +4,11 @@ import type { Fact } from '../chart/facts.js';
 import { fieldsOf, type Json, listOf } from '../common/json.js';
 import { clinicalTime } from '../chart/resources/observation.js';
 import { type Page, resourceOf } from './page.js';
-import type { Query } from './queries.js';
+import type { Query, Search } from './queries.js';
 
 /** The stretch of time that a query has to cover. */
 export interface Reach {
-  readonly since: number;
+  readonly since: () => number;
   /** With a clock, the latest value before it settles an input, and older pages are not needed. */
   readonly latestBefore: number | undefined;
   /** At presentation the oldest value counts, so no page short of the last can be trusted. */
@@ -17,27 +17,19 @@ export interface Reach {
 
 const UNORDERED_PAGES = 3;
 
-const ALSO_ANSWERS: Readonly<Record<string, Topic>> = {
-  'oxygen-flow': 'on-oxygen',
-  fio2: 'on-oxygen',
-  'room-air': 'on-oxygen',
-  'oxygen-therapy': 'on-oxygen',
-  gcs: 'confusion',
-  alert: 'confusion',
-  'not-alert': 'confusion',
-};
-
 function sortedTime(resource: Json, calendar: Calendar): Span | undefined {
   if (resource.resourceType === 'Encounter') return calendar.parse(fieldsOf(resource.period).start);
   return resource.resourceType === 'Observation' ? clinicalTime(resource, calendar) : undefined;
 }
 
-export const failedGap = ({ key, source, topics }: Query): Gap => ({
-  key,
-  label: source.label,
-  reason: 'failed',
-  topics,
-});
+/** What is unknown for want of a query, given how far the searches that stand for it have got. */
+export function gapIn(query: Query, searches: readonly Progress[]): Gap {
+  const { key, source } = query;
+  const open = searches.filter(({ isComplete }) => !isComplete);
+  const isCutShort = open.length > 0 && open.every((search) => search.isCutShort);
+  const topics = open.length > 0 ? [...new Set(open.flatMap((search) => search.openTopics()))] : query.topics;
+  return { key, label: source.label, reason: isCutShort ? 'cut-short' : 'failed', topics };
+}
 
 /** How far the pages of one search have got, and whether the rest can still matter. */
 export class Progress {
@@ -55,7 +47,7 @@ export class Progress {
   private readonly facts: Fact[] = [];
 
   constructor(
-    private readonly query: Query | undefined,
+    readonly search: Search | undefined,
     private readonly reach: Reach,
     private readonly calendar: Calendar,
   ) {}
@@ -85,15 +77,15 @@ export class Progress {
 
   /** True when the next pages are likely to be a long way round: they are unsorted, or one row has left the window. */
   get isMeandering(): boolean {
-    if (!Number.isFinite(this.reach.since)) return false;
+    if (this.search?.source.hours === undefined || !Number.isFinite(this.reach.since())) return false;
     return this.descending
-      ? this.oldest !== undefined && this.oldest.end < this.reach.since && this.isDescendingForCertain
+      ? this.oldest !== undefined && this.oldest.end < this.reach.since() && this.isDescendingForCertain
       : this.pages >= UNORDERED_PAGES;
   }
 
   get isComplete(): boolean {
     return (
-      this.pages > 0 && !this.failed && (!this.hasMore || (this.query !== undefined && this.openTopics().length === 0))
+      this.pages > 0 && !this.failed && (!this.hasMore || (this.search !== undefined && this.openTopics().length === 0))
     );
   }
 
@@ -107,9 +99,8 @@ export class Progress {
     return this.facts.filter((fact) => !standsAlone(fact));
   }
 
-  gap(query: Query): Gap {
-    const gap = failedGap(query);
-    return this.hasMore && !this.failed ? { ...gap, reason: 'cut-short', topics: this.openTopics() } : gap;
+  get isCutShort(): boolean {
+    return this.hasMore && !this.failed;
   }
 
   /** Entries of one time show nothing about the order of the pages. */
@@ -117,20 +108,19 @@ export class Progress {
     return this.descending && (this.newest?.start ?? NaN) > (this.oldest?.end ?? NaN);
   }
 
-  private openTopics(): readonly Topic[] {
+  openTopics(): readonly Topic[] {
     const { oldest, reach } = this;
-    const topics = this.query?.topics ?? [];
-    if (!oldest || !this.isDescendingForCertain) return topics;
-    const hasLeftWindow = oldest.end < reach.since;
-    if (hasLeftWindow && (this.interleaves || !this.query?.source.isFlowsheet)) return [];
-    const settled = new Set<string | undefined>();
+    const topics = this.search?.topics ?? [];
+    if (!oldest || !this.isDescendingForCertain || this.failed) return topics;
+    const since = reach.since();
+    const hasLeftWindow = oldest.end < since;
+    if (hasLeftWindow && (this.interleaves || !this.search?.source.isFlowsheet)) return [];
+    const settled = new Set<string>();
     for (const fact of this.facts) {
-      if (fact.kind !== 'measurement' && fact.kind !== 'finding') continue;
-      const isUsable = fact.kind === 'measurement' ? !fact.problem : fact.present !== undefined;
+      if (fact.kind !== 'measurement' || fact.problem) continue;
       // A value as old as the end of the page may have a twin on the next.
-      const isLatest = isUsable && fact.start > oldest.end && fact.start <= (reach.latestBefore ?? -Infinity);
-      const name = fact.kind === 'measurement' ? fact.quantity : fact.concept;
-      if (isLatest && fact.end >= reach.since) settled.add(name).add(ALSO_ANSWERS[name]);
+      const isLatest = fact.start > oldest.end && fact.start <= (reach.latestBefore ?? -Infinity);
+      if (isLatest && fact.end >= since) settled.add(fact.quantity);
     }
     return topics.filter((topic) => !settled.has(topic));
   }

@@ -1,135 +1,83 @@
-// Where in a record each input is looked for. The prefetch templates are derived from this and from mappings/.
+// The searches that a record is read by. What each is for follows from the catalogue of inputs.
+import { INPUTS, inputsReadFrom } from '../chart/catalogue.js';
 import type { Topic } from '../chart/chart.js';
 import type { Concept } from '../chart/concepts.js';
 import { EPISODE_DAYS } from '../chart/episode.js';
-import { LABORATORY_HOURS, VITAL_HOURS } from '../chart/view.js';
+import type { SourceKey } from '../chart/inputs/declare.js';
+import { LABORATORY_HOURS, VITAL_HOURS } from '../chart/timeline.js';
 
-export interface Source {
-  readonly key: string;
+interface Search {
   /** What the card calls it when it could not be read. */
   readonly label: string;
   readonly resourceType: 'Patient' | 'Condition' | 'Encounter' | 'Observation' | 'Procedure' | 'ServiceRequest';
-  /** What it informs and, for Observations, the concepts to search for. */
-  readonly topics: Partial<Record<Topic, readonly Concept[]>>;
+  /** What it tells beside the inputs that are read from it. */
+  readonly tells?: Partial<Record<Topic, readonly Concept[]>>;
   readonly parameters?: string;
-  /** How many the EHR is asked to prefetch; of Observations, for each input in the key. */
+  /** How many the EHR is asked to prefetch. */
   readonly count?: number;
   /** How far back it matters. Left out: at any time. */
   readonly hours?: number;
+  /** Where its Observations are found when a site knows them only by their text. */
+  readonly category?: 'vital-signs' | 'laboratory';
   /** Charted at the bedside. Epic returns these row by row, whatever order is asked for. */
   readonly isFlowsheet?: boolean;
 }
 
-const informs = (...topics: Topic[]): Source['topics'] => Object.fromEntries(topics.map((topic) => [topic, []]));
+export interface Source extends Search {
+  readonly key: SourceKey;
+  /** What it informs and, for Observations, the concepts to search for. */
+  readonly topics: Partial<Record<Topic, readonly Concept[]>>;
+}
 
 const NEWEST_FIRST = '_sort=-date';
-const GCS: readonly Concept[] = ['gcs', 'gcs-eye', 'gcs-verbal', 'gcs-motor'];
+const observations = { resourceType: 'Observation', parameters: NEWEST_FIRST } as const;
+const results = { ...observations, hours: LABORATORY_HOURS, category: 'laboratory' } as const;
+// The counts hold a day of hourly entries, for the trend.
+const flowsheet = {
+  ...observations,
+  hours: VITAL_HOURS,
+  category: 'vital-signs',
+  isFlowsheet: true,
+  tells: { trend: [] },
+} as const;
 
-const observations = (
-  key: string,
-  label: string,
-  count: number,
-  hours: number | undefined,
-  topics: Source['topics'],
-): Source => ({
-  key,
-  label,
-  resourceType: 'Observation',
-  parameters: NEWEST_FIRST,
-  count,
-  hours,
-  topics,
-  isFlowsheet: hours === VITAL_HOURS,
-});
-
-// Frequent and rare results have separate keys, so that hourly vital signs cannot push a rare one off a page.
-export const SOURCES: readonly Source[] = [
-  { key: 'patient', label: 'the patient’s details', resourceType: 'Patient', topics: informs('patient') },
-  {
-    key: 'conditions',
-    label: 'diagnoses and problems',
-    resourceType: 'Condition',
-    count: 200,
-    // prettier-ignore
-    topics: informs(
-      'covid-19', 'dyspnoea', 'confusion', 'dependency', 'cardiovascular-disease', 'severe-kidney-disease',
-      'comorbidities', 'ever-smoked', 'long-term-oxygen', 'hypercapnic-failure', 'chronic-dialysis',
-      'immunosuppression', 'transplant', 'active-cancer', 'pregnancy',
-      'cardiac-complication', 'life-threatening-arrhythmia', 'septic-shock', 'acute-dialysis',
-    ),
-  },
-  observations('covidTests', 'SARS-CoV-2 tests', 20, EPISODE_DAYS * 24, {
-    'covid-19': ['sars-cov-2-test', 'sars-cov-2-detected'],
-  }),
-  {
-    key: 'encounters',
+const SEARCHES: Record<SourceKey, Search> = {
+  patient: { label: 'the patient’s details', resourceType: 'Patient', tells: { patient: [] } },
+  conditions: { label: 'diagnoses', resourceType: 'Condition', count: 200, tells: { 'covid-19': [] } },
+  encounters: {
     label: 'encounters',
     resourceType: 'Encounter',
     parameters: NEWEST_FIRST,
     count: 20,
     hours: EPISODE_DAYS * 24,
-    topics: informs('encounter', 'intensive-care'),
+    tells: { encounter: [] },
   },
-  {
-    key: 'procedures',
-    label: 'procedures',
-    resourceType: 'Procedure',
-    count: 200,
-    topics: informs(
-      'on-oxygen',
-      'severe-kidney-disease',
-      'chronic-dialysis',
-      'acute-dialysis',
-      'ventilation',
-      'invasive-ventilation',
-    ),
+  covidTests: {
+    ...observations,
+    label: 'SARS-CoV-2 tests',
+    count: 20,
+    tells: { 'covid-19': ['sars-cov-2-test', 'sars-cov-2-detected', 'organism-test'] },
   },
-  observations('vitals', 'vital signs', 10, VITAL_HOURS, {
-    spo2: ['spo2', 'spo2-room-air', 'spo2-on-oxygen'],
-    'respiratory-rate': ['respiratory-rate', 'respiratory-rate-ventilator'],
-    // Oracle Health finds a blood pressure only by its panel code.
-    systolic: ['blood-pressure-panel', 'systolic'],
-    diastolic: ['blood-pressure-panel', 'diastolic'],
-    pulse: ['pulse'],
-    temperature: ['temperature'],
-  }),
-  observations('oxygen', 'oxygen therapy', 10, VITAL_HOURS, {
-    'on-oxygen': ['oxygen-flow', 'fio2', 'oxygen-delivery', 'room-air', 'oxygen-therapy'],
-  }),
-  observations('consciousness', 'level of consciousness', 13, VITAL_HOURS, { gcs: GCS, confusion: [...GCS, 'acvpu'] }),
-  observations('labs', 'laboratory results', 5, LABORATORY_HOURS, {
-    crp: ['crp'],
-    urea: ['urea', 'urea-nitrogen'],
-    sodium: ['sodium'],
-    'd-dimer': ['d-dimer', 'd-dimer-feu', 'd-dimer-ddu'],
-    ast: ['ast'],
-    alt: ['alt'],
-    ldh: ['ldh', 'ldh-lactate-to-pyruvate', 'ldh-pyruvate-to-lactate'],
-    pao2: ['pao2'],
-  }),
-  observations('bloodCount', 'the blood count', 6, LABORATORY_HOURS, {
-    lymphocytes: ['lymphocytes', 'lymphocytes-percent', 'leukocytes'],
-    neutrophils: ['neutrophils', 'neutrophils-percent', 'leukocytes'],
-    haemoglobin: ['haemoglobin'],
-    platelets: ['platelets'],
-  }),
-  observations('creatinine', 'creatinine results', 100, undefined, {
-    creatinine: ['creatinine'],
-    'severe-kidney-disease': ['creatinine'],
-  }),
-  observations('assessments', 'smoking, dependency, pregnancy and SpO2 target entries', 30, undefined, {
-    'ever-smoked': ['smoking-status'],
-    pregnancy: ['pregnancy-status'],
-    dependency: ['barthel', 'barthel-panel'],
-    barthel: ['barthel', 'barthel-panel'],
-    'spo2-target-88-92': ['spo2-target', 'news2-scale-2'],
-  }),
-  {
-    key: 'orders',
+  procedures: { label: 'procedures', resourceType: 'Procedure', count: 200 },
+  vitals: { ...flowsheet, label: 'vital signs', count: 200 },
+  oxygen: { ...flowsheet, label: 'oxygen entries', count: 100 },
+  consciousness: { ...flowsheet, label: 'level of consciousness', count: 120 },
+  labs: { ...results, label: 'laboratory results', count: 100 },
+  bloodCount: { ...results, label: 'the blood count', count: 40 },
+  creatinine: { ...observations, label: 'creatinine results', count: 200, category: 'laboratory' },
+  flaggedTests: { ...results, label: 'critical results', count: 100 },
+  assessments: { ...observations, label: 'assessments', count: 150 },
+  orders: {
     label: 'open orders',
     resourceType: 'ServiceRequest',
-    parameters: 'status=active',
+    parameters: 'status=active,draft',
     count: 100,
-    topics: informs('pending-tests'),
+    tells: { orders: [] },
   },
-];
+};
+
+export const SOURCES: readonly Source[] = (Object.entries(SEARCHES) as [SourceKey, Search][]).map(([key, search]) => ({
+  ...search,
+  key,
+  topics: { ...search.tells, ...Object.fromEntries(inputsReadFrom(key).map((id) => [id, INPUTS[id].from[key]])) },
+}));

@@ -1,7 +1,7 @@
 import { logistic, logit } from '../common/log-odds.js';
 import type { InputId, Inputs } from '../chart/catalogue.js';
-import { explore, type Outcome, type Possibilities, type Swing } from './linked-terms.js';
-import { type Range, reaches } from '../common/range.js';
+import { explore, type LinkedTerms, type Tally, type Possibilities, type Swing } from './linked-terms.js';
+import { exceeds, type Range, reaches } from '../common/range.js';
 import type { Band, Score } from './score.js';
 import type { Term } from './terms.js';
 
@@ -45,10 +45,10 @@ export interface Contribution extends Range {
   readonly term: Term;
 }
 
-const plus = (a: Outcome, b: Outcome): Outcome => ({ sum: a.sum + b.sum, peak: Math.max(a.peak, b.peak) });
-const resultOf = (score: Score, { sum }: Outcome): number => (score.link ? score.link(sum) : sum);
+const plus = (a: Tally, b: Tally): Tally => ({ sum: a.sum + b.sum, peak: Math.max(a.peak, b.peak) });
+const resultOf = (score: Score, { sum }: Tally): number => (score.link ? score.link(sum) : sum);
 
-function bandOf(score: Score, total: Outcome): Band | undefined {
+function bandOf(score: Score, total: Tally): Band | undefined {
   const result = resultOf(score, total);
   return score.bands.findLast((band) => reaches(result, band.from) || total.peak >= (band.orOneTermAt ?? Infinity));
 }
@@ -71,8 +71,8 @@ function canCrossBand(score: Score, swing: Swing, others: readonly Possibilities
   if (bandOf(score, widest.least) === bandOf(score, widest.most)) return false;
   const [next, ...rest] = others;
   if (!next) return true;
-  return next.outcomes.some((outcome) =>
-    canCrossBand(score, { least: plus(swing.least, outcome), most: plus(swing.most, outcome) }, rest),
+  return next.tallies.some((tally) =>
+    canCrossBand(score, { least: plus(swing.least, tally), most: plus(swing.most, tally) }, rest),
   );
 }
 
@@ -84,7 +84,7 @@ function missingInputs(explored: readonly Possibilities[]): InputId[] {
 
 function decisiveInputs(score: Score, explored: readonly Possibilities[]): InputId[] {
   const decisive: InputId[] = [];
-  const isStepped = (group: Possibilities): boolean => !group.continuous && group.outcomes.length > 1;
+  const isStepped = (group: Possibilities): boolean => !group.continuous && group.tallies.length > 1;
   for (const group of explored) {
     if (group.swings.length === 0) continue;
     const stepped = explored.filter((other) => other !== group && isStepped(other));
@@ -107,13 +107,21 @@ export function localRiskAt(score: Score, result: number): number | undefined {
   return 100 * logistic(score.calibration.intercept + score.calibration.slope * predictor);
 }
 
+/** Only within the results that the calibration was fitted on: beyond them its line is a guess. */
+export function localRiskOver(score: Score, { low, high }: Range): Range | undefined {
+  const fitted = score.calibration?.range;
+  if (fitted && (!reaches(low, fitted.low) || exceeds(high, fitted.high))) return undefined;
+  const [atLow, atHigh] = [localRiskAt(score, low), localRiskAt(score, high)];
+  return atLow === undefined || atHigh === undefined ? undefined : { low: atLow, high: atHigh };
+}
+
 /** The two ends of a score, with their bands unless it has none. */
 export interface Bounds extends Range {
   readonly lowBand?: Band | undefined;
   readonly highBand?: Band | undefined;
 }
 
-const startOf = (score: Score): Outcome => ({ sum: score.intercept ?? 0, peak: 0 });
+const startOf = (score: Score): Tally => ({ sum: score.intercept ?? 0, peak: 0 });
 
 function boundsOf(score: Score, groups: readonly Swing[]): Bounds {
   const { least, most } = widen({ least: startOf(score), most: startOf(score) }, groups);
@@ -125,33 +133,53 @@ function boundsOf(score: Score, groups: readonly Swing[]): Bounds {
   };
 }
 
-export function evaluate(score: Score, inputs: Inputs): Evaluation {
+/** What groups have already come to for these inputs. A pooled score shares its groups with the scores that it pools. */
+export type Explored = Map<LinkedTerms, Possibilities>;
+
+function exploreAll({ groups, pool }: Score, inputs: Inputs, known?: Explored): Possibilities[] {
+  const read = pool?.guarded(inputs) ?? inputs;
+  const shared = read === inputs ? known : undefined;
+  return groups.map((group) => {
+    const found = shared?.get(group) ?? explore(group, read);
+    shared?.set(group, found);
+    return found;
+  });
+}
+
+function weighted({ pool }: Score, explored: readonly Swing[]): readonly Swing[] {
+  if (!pool) return explored;
+  const [least, most] = [
+    { sum: 0, peak: 0 },
+    { sum: 0, peak: 0 },
+  ];
+  pool.parts.forEach(({ weight }, index) => {
+    least.sum += weight * (explored[index]?.least.sum ?? NaN);
+    most.sum += weight * (explored[index]?.most.sum ?? NaN);
+  });
+  return [{ least, most }];
+}
+
+export const boundsAt = (score: Score, inputs: Inputs): Bounds =>
+  boundsOf(score, weighted(score, exploreAll(score, inputs)));
+
+export function evaluate(score: Score, inputs: Inputs, known?: Explored): Evaluation {
   const reason = score.notApplicable?.(inputs);
   if (reason !== undefined) return { score, result: { id: score.id, status: 'not-applicable', reason }, explored: [] };
 
-  const explored = score.groups.map((group) => explore(group, inputs));
-  const { low, high, lowBand, highBand } = boundsOf(score, explored);
+  const explored = exploreAll(score, inputs, known);
+  const { low, high, lowBand, highBand } = boundsOf(score, weighted(score, explored));
   const result: Scored = { id: score.id, status: low === high ? 'complete' : 'bounded', low, high };
   if (lowBand && lowBand === highBand) result.band = lowBand.id;
   if (low < high) result.missing = missingInputs(explored);
-  const decisive = lowBand === highBand ? [] : decisiveInputs(score, explored);
+  // In a pool of many small terms, any that is open may be the one that tips it.
+  const decisive = lowBand === highBand ? [] : score.pool ? (result.missing ?? []) : decisiveInputs(score, explored);
   if (decisive.length > 0) result.decisive = decisive;
-  if (score.estimate) result.estimate = score.estimate(inputs);
+  if (score.estimate)
+    result.estimate = score.pool ? Math.min(high, Math.max(low, score.estimate(inputs))) : score.estimate(inputs);
   if (score.outcomeMet?.(inputs)) result.outcomeMet = true;
-  const [atLow, atHigh] = [localRiskAt(score, low), localRiskAt(score, high)];
-  if (atLow !== undefined && atHigh !== undefined) {
-    result.localRisk = { low: Math.min(atLow, atHigh), high: Math.max(atLow, atHigh) };
-  }
+  const localRisk = score.calibration && localRiskOver(score, result);
+  if (localRisk) result.localRisk = localRisk;
   return { score, result, lowBand, highBand, explored };
-}
-
-/** The bounds after one input has changed. Only the terms that read it are worked out again. */
-export function boundsAfter({ score, explored }: Evaluation, changed: InputId, inputs: Inputs): Bounds {
-  const groups = score.groups.map((group, index) => {
-    const kept = group.axes.some(({ input }) => input === changed) ? undefined : explored[index];
-    return kept ?? explore(group, inputs);
-  });
-  return boundsOf(score, groups);
 }
 
 /** What each row of the score's table adds, before any link function. */

@@ -1,6 +1,6 @@
 // The phases of the LEOSS registry, as published at leoss.net/statistics. CAPS-D scores one and predicts the next.
 import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
-import { certainQsofa } from './qsofa.js';
+import { qsofaSigns } from './qsofa.js';
 import { exactly, exceeds, justAbove, reaches } from '../common/range.js';
 import { multipleOfUpperLimit } from './reference-limits.js';
 import { askedOnOxygen, type Axis, term, type Term } from './terms.js';
@@ -17,7 +17,7 @@ export const CRITICAL_EVENTS: readonly InputId[] = [
 export function criticalPhaseSign(inputs: Inputs): string | undefined {
   const event = CRITICAL_EVENTS.find((id) => isYes(inputs, id));
   if (event) return INPUTS[event].label;
-  return certainQsofa(inputs) >= 2 ? 'qSOFA of 2 or more' : undefined;
+  return qsofaSigns(inputs).length >= 2 ? 'qSOFA of 2 or more' : undefined;
 }
 
 // A test that was never done does not keep the phase open. One that was done but cannot be read does.

@@ -10,19 +10,19 @@ export interface LinkedTerms {
 }
 
 /** What a group gives for one set of exact values: its points, and the most that one of its terms gave. */
-export interface Outcome {
+export interface Tally {
   readonly sum: number;
   readonly peak: number;
 }
 
 /** The least and the most that a group gives, over some of the values that its inputs may have. */
 export interface Swing {
-  readonly least: Outcome;
-  readonly most: Outcome;
+  readonly least: Tally;
+  readonly most: Tally;
 }
 
 export interface Possibilities extends Swing {
-  readonly outcomes: readonly Outcome[];
+  readonly tallies: readonly Tally[];
   readonly continuous: boolean;
   /** For each input that matters: what it can do alone, for each setting of the others. */
   readonly swings: readonly (Swing & { readonly input: InputId })[];
@@ -82,7 +82,7 @@ function probes(axis: Axis, inputs: Inputs): number[] {
   return values;
 }
 
-function outcomeAt({ members }: LinkedTerms, values: readonly number[]): Outcome {
+function tallyAt({ members }: LinkedTerms, values: readonly number[]): Tally {
   let sum = 0;
   let peak = 0;
   for (const { term, positions } of members) {
@@ -95,25 +95,34 @@ function outcomeAt({ members }: LinkedTerms, values: readonly number[]): Outcome
   return { sum, peak };
 }
 
-const isLess = (a: Outcome, b: Outcome): boolean => a.sum < b.sum || (a.sum === b.sum && a.peak < b.peak);
+/** The tally with each axis at the middle of its range. */
+export function middleTally(group: LinkedTerms, inputs: Inputs): Tally {
+  const values = group.axes.map((axis) => {
+    const { low, high } = readAxis(axis, inputs);
+    return (low + high) / 2;
+  });
+  return tallyAt(group, values);
+}
+
+const isLess = (a: Tally, b: Tally): boolean => a.sum < b.sum || (a.sum === b.sum && a.peak < b.peak);
 
 /** The extremes of `count` cells, `stride` apart. */
-function swingOver(cells: readonly Outcome[], first: number, stride: number, count: number): Swing {
-  let least = cells[first] as Outcome;
+function swingOver(cells: readonly Tally[], first: number, stride: number, count: number): Swing {
+  let least = cells[first] as Tally;
   let most = least;
   for (let index = 1; index < count; index++) {
-    const cell = cells[first + index * stride] as Outcome;
+    const cell = cells[first + index * stride] as Tally;
     if (isLess(cell, least)) least = cell;
     if (isLess(most, cell)) most = cell;
   }
   return { least, most };
 }
 
-/** The outcome at every combination of probes, the first axis varying fastest. Equal outcomes are one object. */
-function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { cells: Outcome[]; outcomes: Outcome[] } {
+/** The tally at every combination of probes, the first axis varying fastest. Equal tallies are one object. */
+function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { cells: Tally[]; tallies: Tally[] } {
   const size = grid.reduce((product, values) => product * values.length, 1);
-  const outcomes: Outcome[] = [];
-  const cells: Outcome[] = [];
+  const tallies: Tally[] = [];
+  const cells: Tally[] = [];
   const point: number[] = [];
   for (let cell = 0; cell < size; cell++) {
     for (let axis = 0, rest = cell; axis < grid.length; axis++) {
@@ -121,12 +130,12 @@ function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { c
       point[axis] = values[rest % values.length] as number;
       rest = Math.floor(rest / values.length);
     }
-    const outcome = outcomeAt(group, point);
-    const seen = outcomes.find(({ sum, peak }) => sum === outcome.sum && peak === outcome.peak);
-    if (!seen) outcomes.push(outcome);
-    cells.push(seen ?? outcome);
+    const tally = tallyAt(group, point);
+    const seen = tallies.find(({ sum, peak }) => sum === tally.sum && peak === tally.peak);
+    if (!seen) tallies.push(tally);
+    cells.push(seen ?? tally);
   }
-  return { cells, outcomes };
+  return { cells, tallies };
 }
 
 const NO_SWINGS: Possibilities['swings'] = [];
@@ -136,12 +145,12 @@ export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
   const { axes, continuous } = group;
   const exact = exactValues(axes, inputs);
   if (exact) {
-    const only = outcomeAt(group, exact);
-    return { least: only, most: only, outcomes: [only], swings: NO_SWINGS, continuous };
+    const only = tallyAt(group, exact);
+    return { least: only, most: only, tallies: [only], swings: NO_SWINGS, continuous };
   }
 
   const grid = axes.map((axis) => probes(axis, inputs));
-  const { cells, outcomes } = tabulate(group, grid);
+  const { cells, tallies } = tabulate(group, grid);
   const swings: (Swing & { input: InputId })[] = [];
   let stride = 1;
   axes.forEach(({ input }, axis) => {
@@ -154,6 +163,6 @@ export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
     }
     stride *= count;
   });
-  const { least, most } = swingOver(outcomes, 0, 1, outcomes.length);
-  return { least, most, outcomes, swings, continuous };
+  const { least, most } = swingOver(tallies, 0, 1, tallies.length);
+  return { least, most, tallies, swings, continuous };
 }

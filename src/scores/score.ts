@@ -1,7 +1,8 @@
 import { type InputId, type Inputs, isLaboratory } from '../chart/catalogue.js';
 import { explore, type LinkedTerms, linkTerms } from './linked-terms.js';
 import type { Range } from '../common/range.js';
-import type { Term } from './terms.js';
+import type { Pool } from './pool.js';
+import type { Axis, Term } from './terms.js';
 
 export interface Band {
   readonly id: string;
@@ -10,6 +11,8 @@ export interface Band {
   /** The band is also reached when one term alone gives this many points. */
   readonly orOneTermAt?: number;
   readonly level: 'low' | 'intermediate' | 'high';
+  /** Not a low band, but named like one, so that it too is said only when "low" has been earned. */
+  readonly soundsLow?: true;
   /** The percentage with the outcome in this band, in the paper's cohort. */
   readonly observed?: number | undefined;
 }
@@ -22,7 +25,13 @@ export interface Calibration {
   readonly outcome: string;
   readonly source: string;
   readonly patients: number;
+  readonly events?: number | undefined;
+  /** The least and the most result among those patients. Files of version 1 do not say. */
+  readonly range?: Range | undefined;
 }
+
+/** With fewer events than this, a calibration or a validation is too uncertain to rely on. */
+export const ENOUGH_EVENTS = 100;
 
 export interface ScoreDefinition {
   readonly name: string;
@@ -33,6 +42,8 @@ export interface ScoreDefinition {
   /** The result is `link(intercept + the sum of the terms)`; the link must rise with the sum. */
   readonly terms: readonly Term[];
   readonly intercept?: number;
+  /** A pooled score has the terms of other scores in place of its own. */
+  readonly pool?: Pool;
   readonly link?: (sum: number) => number;
   /** In rising order. A score may have none. */
   readonly bands: readonly Band[];
@@ -51,15 +62,20 @@ export interface ScoreDefinition {
   readonly cohort?: string;
   /** An early-warning score describes the patient now; it is no prognosis. */
   readonly earlyWarning?: boolean;
+  /** True when its paper counts the first hours from the diagnosis, and not from arrival. */
+  readonly countsFromDiagnosis?: boolean;
 }
 
-/** What a site may set for one score. Plain JSON, since the app receives it too. */
+/** What a site may set for one score. Plain JSON but for `components`, since the app receives it too. */
 export interface ScoreSettings {
   /** Band id to the least result in it. */
   readonly bands?: Readonly<Record<string, number>>;
   readonly relativeLimits?: readonly string[];
   readonly scorecard?: unknown;
   readonly calibration?: Calibration | undefined;
+  /** The outlook's model, with the settings under which each of its scores was standardised. */
+  readonly pooled?: { readonly model: unknown; readonly settings: Readonly<Record<string, ScoreSettings>> };
+  readonly components?: readonly Score[];
 }
 
 export interface Score extends ScoreDefinition {
@@ -77,25 +93,27 @@ export interface Score extends ScoreDefinition {
 }
 
 function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
-  const { terms, intercept = 0, link = (sum: number) => sum } = definition;
-  const groups = linkTerms(terms);
+  const { pool, link = (sum: number) => sum } = definition;
+  const parts = pool?.parts ?? linkTerms(definition.terms).map((group) => ({ group, weight: 1 }));
+  const groups = parts.map(({ group }) => group);
+  const intercept = pool?.intercept ?? definition.intercept ?? 0;
+  const terms = pool ? groups.flatMap(({ members }) => members.map(({ term }) => term)) : definition.terms;
   const axes = groups.flatMap((group) => group.axes);
-  const extremes = groups.map((group) => explore(group, {}));
   const total = (end: 'least' | 'most'): number =>
-    link(extremes.reduce((sum, group) => sum + group[end].sum, intercept));
+    link(parts.reduce((sum, { group, weight }) => sum + weight * explore(group, {})[end].sum, intercept));
+  const inputsOf = (some: readonly Axis[]): InputId[] => [...new Set(some.map(({ input }) => input))];
   return {
     ...definition,
     id,
     bands: moveBands(id, definition.bands, settings.bands ?? {}),
     calibration: settings.calibration,
     groups,
-    rows: terms.flatMap((term) => linkTerms([term]).map((alone) => ({ term, alone }))),
+    intercept,
+    rows: definition.terms.flatMap((term) => linkTerms([term]).map((alone) => ({ term, alone }))),
     scale: { low: total('least'), high: total('most') },
-    inputs: axes.map(({ input }) => input),
-    gradedInputs: axes.filter(({ usesLimits }) => usesLimits).map(({ input }) => input),
-    tests: terms
-      .flatMap((term) => (term.axes.length === 1 ? term.axes.map(({ input }) => input) : []))
-      .filter(isLaboratory),
+    inputs: inputsOf(axes),
+    gradedInputs: inputsOf(axes.filter(({ usesLimits }) => usesLimits)),
+    tests: inputsOf(terms.flatMap((term) => (term.axes.length === 1 ? term.axes : []))).filter(isLaboratory),
   };
 }
 

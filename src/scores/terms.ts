@@ -1,6 +1,7 @@
 import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
 import { exceeds, justAbove, type Range, reaches, UNKNOWN, YES } from '../common/range.js';
-import { type LimitedInput, multipleOfUpperLimit } from './reference-limits.js';
+import type { LimitedTest } from '../chart/inputs/laboratory-tests.js';
+import { multipleOfUpperLimit } from './reference-limits.js';
 
 /** An input as one score reads it. Terms that share an input must read it in the same way. */
 export interface Axis {
@@ -94,7 +95,7 @@ export function ifYes(input: InputId, points: number, ours?: string): Term {
   return term({ label, axes: [{ input }], points: (answer) => answer * points, rule, ours });
 }
 
-export const timesUpperLimit = (input: LimitedInput): Axis => ({
+export const timesUpperLimit = (input: LimitedTest): Axis => ({
   input,
   read: (inputs) => multipleOfUpperLimit(inputs, input),
   unit: '× the upper limit',

@@ -47,6 +47,7 @@ function readSiteMappings(entry: string | object, index: number, config: Config)
 export function loadMappings(config: Config): Mappings {
   return {
     codeTables: readJsonFolder(packaged('mappings/codes')) as CodeTable[],
+    answers: readJson(packaged('mappings/answers.json')) as Mappings['answers'],
     unitTables: readJson(packaged('mappings/units.json')) as UnitTable[],
     site: (config.mappings ?? []).map((entry, index) => readSiteMappings(entry, index, config)),
   };

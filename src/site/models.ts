@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { INPUTS } from '../chart/catalogue.js';
-import type { Calibration } from '../scores/score.js';
+import type { Calibration, ScoreSettings } from '../scores/score.js';
 import { type Characteristic, ladderOf, PUBLISHED_CUT_OFF, type Scorecard } from '../scores/scorecard.js';
 import { type Config, pathIn } from './config.js';
 import { packaged, readJson } from './files.js';
@@ -21,10 +21,13 @@ export interface CalibrationFile extends Calibration {
 
 export interface Models {
   readonly scorecard?: Scorecard;
+  readonly pooled?: ScoreSettings['pooled'];
   readonly calibration?: Calibration & Pick<CalibrationFile, 'fingerprints'>;
 }
 
 const DEFAULT_SCORECARD = 'models/pandemyc-refit.json';
+
+const OUTLOOK_MODEL = 'models/outlook.json';
 
 const checkScorecard = checker<Scorecard>('scorecard');
 export const checkCalibration = checker<CalibrationFile>('calibration');
@@ -85,15 +88,19 @@ export function scorecardDigest({ kind, inputs, risk }: Scorecard): string {
 
 /** The scorecard and calibrations that the configuration names, by score id. */
 export function loadModels(config: Config): SiteDescription['models'] {
+  // The tests check our own files, which spares every start their schemas.
+  const refit = readJson(packaged(DEFAULT_SCORECARD)) as Scorecard;
   const scorecard =
-    config.scorecard === undefined
-      ? // The tests check our own, which spares every start the schema.
-        (readJson(packaged(DEFAULT_SCORECARD)) as Scorecard)
-      : asScorecard(readJson(pathIn(config, config.scorecard)), config.scorecard);
-  const models = new Map<string, Models>([['pandemyc', { scorecard }]]);
+    config.scorecard === undefined ? refit : asScorecard(readJson(pathIn(config, config.scorecard)), config.scorecard);
+  // The outlook was standardised on the scores as they ship, so it keeps them whatever the site installs.
+  const pooled = { model: readJson(packaged(OUTLOOK_MODEL)), settings: { pandemyc: { scorecard: refit } } };
+  const models = new Map<string, Models>([
+    ['pandemyc', { scorecard }],
+    ['outlook', { pooled }],
+  ]);
   for (const path of config.calibrations ?? []) {
     const file = checkCalibration(readJson(pathIn(config, path)), path);
-    const { score, intercept, slope, outcome, source, patients, fingerprints } = file;
+    const { score, intercept, slope, outcome, source, patients, events, range, fingerprints } = file;
     const loaded = models.get(score);
     if (!existsSync(new URL(`../scores/definitions/${score}${extname(import.meta.url)}`, import.meta.url))) {
       throw new Error(`${path}: there is no score called "${score}".`);
@@ -102,7 +109,10 @@ export function loadModels(config: Config): SiteDescription['models'] {
     if (loaded?.scorecard && file.scorecard !== scorecardDigest(loaded.scorecard)) {
       throw new Error(`${path} was fitted with another scorecard. Take it out of calibrations, and recalibrate.`);
     }
-    models.set(score, { ...loaded, calibration: { intercept, slope, outcome, source, patients, fingerprints } });
+    models.set(score, {
+      ...loaded,
+      calibration: { intercept, slope, outcome, source, patients, events, range, fingerprints },
+    });
   }
   return Object.fromEntries(models);
 }

@@ -1,4 +1,4 @@
-import type { ServiceDefinition } from '../cards/service-definition.js';
+import type { ServiceDefinition } from '../verdict/service-definition.js';
 import { fieldsOf, isJson, type Json } from '../common/json.js';
 import { isInputId } from '../chart/catalogue.js';
 import type { Config } from './config.js';
@@ -6,6 +6,8 @@ import { packaged, readJsonFolder } from './files.js';
 import { checker } from './schemas.js';
 
 const checkService = checker<ServiceDefinition>('service');
+
+const NOT_INHERITED = ['main', 'lead', 'communityLead'];
 
 /** Objects merge key by key; anything else, a list too, is replaced. A code is replaced whole. */
 function merged(base: Json, changes: Json): Json {
@@ -37,18 +39,28 @@ export function loadServices(config: Config): ServiceDefinition[] {
   const resolved = (id: string, path: readonly string[] = []): Json => {
     const file = files.get(id);
     if (!file || path.includes(id)) throw new Error(`services.${path[0] ?? id}: cannot extend "${id}".`);
-    return typeof file.extends === 'string' ? merged(resolved(file.extends, [...path, id]), file) : file;
+    if (typeof file.extends !== 'string') return file;
+    const inherited = Object.entries(resolved(file.extends, [...path, id])).filter(
+      ([key]) => !NOT_INHERITED.includes(key),
+    );
+    return merged(Object.fromEntries(inherited), file);
   };
-  const isDerived = (id: string): number => Number(files.get(id)?.extends !== undefined);
-  const ids = [...files.keys()]
+  const services = [...files.keys()]
     .filter((id) => config.services?.[id] !== false)
-    .sort((a, b) => isDerived(a) - isDerived(b));
-  const services = ids.map((id) => checkService(resolved(id), `services.${id}`));
+    .map((id) => checkService(resolved(id), `services.${id}`));
+  // A service that the site makes the main one takes the place of ours.
+  const chosen = services.filter(({ id }) => fieldsOf(config.services?.[id]).main === true);
+  if (chosen.length > 1)
+    throw new Error(`services: only one may be the main one, not ${chosen.map(({ id }) => id).join(' and ')}.`);
+  const main = chosen[0] ?? services.find((service) => service.main);
+  services.sort((a, b) => Number(b === main) - Number(a === main));
 
-  const scores = new Set([...files.keys()].flatMap((id) => resolved(id).scores));
-  for (const { id, bands, orders } of services) {
+  const scores = new Set([...files.keys()].flatMap((id) => [resolved(id).scores, resolved(id).lead].flat()));
+  for (const { id, bands, orders, actions } of services) {
     const stray = Object.keys(bands).find((score) => !scores.has(score));
     if (stray !== undefined) throw new Error(`services.${id}: bands.${stray} is not a score.`);
+    const [action] = Object.entries(actions).find(([, { order }]) => order !== undefined && !(order in orders)) ?? [];
+    if (action) throw new Error(`services.${id}: actions.${action}.order is not one of its orders.`);
     const input = Object.values(orders)
       .flatMap((order): readonly string[] => order.inputs ?? [])
       .find((name) => !isInputId(name));

@@ -1,6 +1,8 @@
 // One hospital's set-up, ready to use. The service, the commands and the app in the browser all build it here.
-import { inputsRead, type Panel, topicsOf } from '../cards/assessment.js';
-import type { ServiceDefinition } from '../cards/service-definition.js';
+import { inputsRead, type Panel } from '../verdict/panel.js';
+import { likelyInputsFor } from '../scores/likely.js';
+import type { OutlookModel } from '../scores/pool.js';
+import type { ServiceDefinition } from '../verdict/service-definition.js';
 import type { Mappings } from '../chart/mapping-files.js';
 import { buildRules, type ChartRules, type ChartSettings } from '../chart/rules.js';
 import { queriesFor, type Query } from '../fhir/queries.js';
@@ -10,9 +12,9 @@ import { loadScore, type Score, type ScoreSettings } from '../scores/score.js';
 export interface SiteDescription {
   readonly mappings: Mappings;
   readonly chart: ChartSettings;
-  /** The combined service first. */
+  /** The main service first. */
   readonly services: readonly ServiceDefinition[];
-  readonly models: Readonly<Record<string, Pick<ScoreSettings, 'scorecard' | 'calibration'>>>;
+  readonly models: Readonly<Record<string, Pick<ScoreSettings, 'scorecard' | 'calibration' | 'pooled'>>>;
 }
 
 export interface Service extends Panel {
@@ -23,7 +25,7 @@ export interface Site {
   readonly description: SiteDescription;
   readonly rules: ChartRules;
   readonly services: ReadonlyMap<string, Service>;
-  /** The combined service, unless the site has switched it off. The app and the commands follow it. */
+  /** The service marked `main`, or the first if that is switched off. The app and the commands follow it. */
   readonly main: Service;
   /** Every score of any service, each once, as the first service that has it sets it up. */
   readonly scores: readonly Score[];
@@ -34,13 +36,59 @@ async function buildService(
   { models }: SiteDescription,
   rules: ChartRules,
 ): Promise<Service> {
-  const load = (id: string): Promise<Score> =>
-    loadScore(id, { ...models[id], bands: definition.bands[id], relativeLimits: definition.relativeLimits?.[id] });
-  const scores = await Promise.all(definition.scores.map(load));
-  const ownOrLoaded = async (id: string): Promise<Score> => scores.find((score) => score.id === id) ?? load(id);
-  const [news2, priority] = [await ownOrLoaded('news2'), await ownOrLoaded('priority')];
-  const inputs = inputsRead(scores, news2);
-  return { definition, scores, news2, priority, inputs, queries: queriesFor(topicsOf({ inputs }), rules.terminology) };
+  const { model, settings = {} } = models.outlook?.pooled ?? {};
+  const { typical, scores: pooledScores } = model as OutlookModel;
+  const settingsOf = (id: string): ScoreSettings => ({
+    ...models[id],
+    bands: definition.bands[id],
+    relativeLimits: definition.relativeLimits?.[id],
+  });
+  const loaded = new Map<string, Promise<Score>>();
+
+  /** Sharing the service's own score, where it gives the same points, saves working it out twice for each patient. */
+  function component(id: string): Promise<Score> {
+    const { relativeLimits = [], scorecard } = settingsOf(id);
+    const isAsShipped =
+      relativeLimits.length === 0 && JSON.stringify(scorecard) === JSON.stringify(settings[id]?.scorecard);
+    return isAsShipped ? load(id) : loadScore(id, settings[id]);
+  }
+  async function loadOnce(id: string): Promise<Score> {
+    const components = models[id]?.pooled && (await Promise.all(Object.keys(pooledScores).map(component)));
+    return loadScore(id, { ...settingsOf(id), components });
+  }
+  function load(id: string): Promise<Score> {
+    const score = loaded.get(id) ?? loadOnce(id);
+    loaded.set(id, score);
+    return score;
+  }
+
+  // A lead that a site's own list of scores leaves out is still worked out, and shown last.
+  const ids = [...new Set([...definition.scores, ...(definition.lead ? [definition.lead] : [])])];
+  const scores = await Promise.all(ids.map(load));
+  const first =
+    scores.find(({ pool }) => pool) ??
+    scores.find(({ advisory, earlyWarning }) => !advisory && !earlyWarning) ??
+    scores[0];
+  const lead = await load(definition.lead ?? first?.id ?? '');
+  const [communityLead, news2, priority] = [
+    await load(definition.communityLead ?? lead.id),
+    await load('news2'),
+    await load('priority'),
+  ];
+  const inputs = inputsRead([...scores, communityLead, news2]);
+  const queries = queriesFor(inputs, rules.terminology);
+  return {
+    definition,
+    scores,
+    lead,
+    communityLead,
+    news2,
+    priority,
+    inputs,
+    typical,
+    likelyInputs: likelyInputsFor(typical),
+    queries,
+  };
 }
 
 export async function buildSite(description: SiteDescription): Promise<Site> {

@@ -1,4 +1,4 @@
-import type { Severity } from '../cards/severity.js';
+import type { Snapshot } from '../verdict/dismissal.js';
 import { fieldsOf, textOf } from '../common/json.js';
 import { digest, storableText, timestamp } from './column-values.js';
 import type { CardRow, Delivery } from './tables.js';
@@ -30,7 +30,7 @@ export interface CardRecord {
   uuid: string;
   delivery: Delivery;
   /** What a later card is compared with, should this one be dismissed. */
-  severity: Severity;
+  snapshot: Snapshot;
   /** The card, exactly as it is sent. */
   cardJson: string;
   /** The inputs and their sources. */
@@ -60,10 +60,10 @@ export function cardRow(record: CardRecord): CardRow {
     user_id: storableText(audience.userId),
     patient_id: storableText(audience.patientId),
     encounter_id: storableText(record.encounterId),
-    indicator: record.severity.indicator,
+    indicator: record.snapshot.indicator,
     delivery: record.delivery,
     audience: audienceKey(audience),
-    severity_json: JSON.stringify(record.severity),
+    severity_json: JSON.stringify(record.snapshot),
     versions_json: JSON.stringify(record.versions),
     card_json: boundedCard(record.cardJson),
     chart_json: JSON.stringify(record.chart),

@@ -1,11 +1,7 @@
-import type { Severity } from '../cards/severity.js';
-import { DAY } from '../common/calendar.js';
 import { type Caller, callerColumns } from './cards.js';
 import { digest, storableText, timestamp } from './column-values.js';
 import { MAX_GROUP_SIZE } from './grouped.js';
 import type { Database, FeedbackRow, CardResponse } from './tables.js';
-
-export const DISMISSAL_LIFETIME_MS = DAY;
 
 const MAX_COMMENT_CHARACTERS = 10_000;
 /** A card offers a handful, and each id is a UUID. */
@@ -105,26 +101,4 @@ async function insertDismissals(database: Database, feedbackIds: string[]): Prom
     .expression(dismissals)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-}
-
-export interface DismissalQuery {
-  audience: string;
-  time: number;
-}
-
-/** For each query, the severities of the cards that its audience dismissed in the day before its time. */
-export async function findDismissals(
-  database: Database,
-  queries: DismissalQuery[],
-): Promise<(query: DismissalQuery) => Severity[]> {
-  const audiences = queries.map(({ audience }) => audience);
-  const rows = await database
-    .selectFrom('dismissals')
-    .select(['audience', 'dismissed_at', 'severity_json'])
-    .where('audience', 'in', audiences)
-    .execute();
-  return ({ audience, time }) =>
-    rows
-      .filter((row) => row.audience === audience && time - Date.parse(row.dismissed_at) < DISMISSAL_LIFETIME_MS)
-      .map((row) => JSON.parse(row.severity_json) as Severity);
 }

@@ -1,6 +1,6 @@
 import { DAY, MINUTE } from '../common/calendar.js';
 import { timestamp } from './column-values.js';
-import { DISMISSAL_LIFETIME_MS } from './feedback.js';
+import { DISMISSAL_LIFETIME } from '../verdict/dismissal.js';
 import { sql } from './kysely.js';
 import { advancePurgeClock } from './purge-clock.js';
 import type { Database, Tables } from './tables.js';
@@ -47,7 +47,7 @@ export async function purge(database: Database, { now, retentionDays, signal }: 
   const time = await advancePurgeClock(database, now);
   const lagMs = now - time;
   await deleteWhere('used_tokens', 'id', 'expires_at', '<', time - REPLICA_CLOCK_MARGIN_MS);
-  await deleteWhere('dismissals', 'feedback_id', 'dismissed_at', '<', time - DISMISSAL_LIFETIME_MS);
+  await deleteWhere('dismissals', 'feedback_id', 'dismissed_at', '<', time - DISMISSAL_LIFETIME);
   // One that was made while the clock was ahead would keep a card quiet until then.
   await deleteWhere('dismissals', 'feedback_id', 'dismissed_at', '>', now + REPLICA_CLOCK_MARGIN_MS);
   if (retentionDays === undefined) return { cards: 0, lagMs };

@@ -53,8 +53,8 @@ export class ResilientStore {
   }
 
   /** A dismissal that cannot be read quiets nothing. */
-  readonly dismissedSeverities: Store['dismissedSeverities'] = async (...query) =>
-    (await this.#promptly(this.store.dismissedSeverities(...query))) ?? [];
+  readonly dismissals: Store['dismissals'] = async (...query) =>
+    (await this.#promptly(this.store.dismissals(...query))) ?? [];
 
   readonly claimToken: Store['claimToken'] = async (issuer, tokenId, expiryTime) => {
     if (!this.#seenTokens.claim(tokenKey(issuer, tokenId), expiryTime)) return false;

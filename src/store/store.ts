@@ -1,16 +1,10 @@
-import type { Severity } from '../cards/severity.js';
+import type { Dismissal } from '../verdict/dismissal.js';
 import { type Audience, audienceKey, type Caller, type CardRecord, cardRow } from './cards.js';
 import { timestamp } from './column-values.js';
 import { openDatabase } from './database.js';
 import { codeOf, FILE_GONE, StoreUnavailableError } from './errors.js';
-import {
-  applyEarlierFeedback,
-  type DismissalQuery,
-  type FeedbackItem,
-  feedbackRow,
-  findDismissals,
-  insertFeedback,
-} from './feedback.js';
+import { type DismissalQuery, findDismissals } from './dismissals.js';
+import { applyEarlierFeedback, type FeedbackItem, feedbackRow, insertFeedback } from './feedback.js';
 import { grouped, groupedWithoutResult } from './grouped.js';
 import { insertCards } from './insert-cards.js';
 import { probe } from './probe.js';
@@ -30,8 +24,8 @@ export interface Store {
   /** For cards that were sent while the database was failing. */
   recordLateCards(rows: CardRow[]): Promise<void>;
   recordFeedback(items: FeedbackItem[], caller: Caller, receivedTime: number): Promise<void>;
-  /** The severities of the cards that this user dismissed for this patient in the last 24 hours. */
-  dismissedSeverities(audience: Audience, now: number): Promise<Severity[]>;
+  /** What this user dismissed for this patient in the last 24 hours. */
+  dismissals(audience: Audience, now: number): Promise<Dismissal[]>;
   /** True for the first use of a token, and false for every other. */
   claimToken(issuer: string, tokenId: string, expiryTime: number): Promise<boolean>;
   /** Resolves if the database takes a write. If its file has gone, the one at that path is opened for next time. */
@@ -72,7 +66,7 @@ export async function openStore(location: string): Promise<Store> {
       ).catch(unavailable);
     },
     recordFeedback: (items, caller, time) => writeFeedback(items.map((item) => feedbackRow(item, caller, time))),
-    dismissedSeverities(audience, now) {
+    dismissals(audience, now) {
       const key = audienceKey(audience);
       return key === null ? Promise.resolve([]) : readDismissals({ audience: key, time: now });
     },

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { interpret, type Typed } from '../../src/app/entries.js';
 import { CUSTOMS, firstChoice, unitChoices } from '../../src/app/unit-choices.js';
-import { NOTHING_KNOWN, withEntered } from '../../src/chart/entered.js';
+import { NOTHING_KNOWN, settle } from '../../src/chart/situation.js';
 import { measure } from '../../src/chart/measure.js';
 import type { Readings } from '../../src/chart/reading.js';
 import { type InputId, INPUTS } from '../../src/chart/catalogue.js';
@@ -10,9 +10,9 @@ import { loadSite } from '../../src/site/load.js';
 
 const { rules, main } = await loadSite();
 
-function enter(id: InputId, typed: Typed, chart: Readings = NOTHING_KNOWN) {
+function enter(id: InputId, typed: Typed, chart: Readings = NOTHING_KNOWN.readings) {
   const { entered, problems } = interpret({ [id]: typed }, chart, rules);
-  return { value: withEntered(chart, entered)[id].value, problem: problems[id] };
+  return { value: settle(chart, entered, rules)[id].value, problem: problems[id] };
 }
 
 test.each<[InputId, string, string, number]>([
@@ -49,7 +49,10 @@ test.each<[InputId, Typed, string]>([
 test('an entry is graded by the limit typed, or else by the one that the chart has for that assay', () => {
   const limits = { lower: 0, upper: { low: 700, high: 700 }, origin: 'result' } as const;
   const charted = measure('d-dimer-feu', { value: 900, unit: 'ng/mL' }, rules, undefined, limits);
-  const chart = { ...NOTHING_KNOWN, 'd-dimer': { basis: 'recorded', value: charted, evidence: [charted] } } as const;
+  const chart = {
+    ...NOTHING_KNOWN.readings,
+    'd-dimer': { basis: 'recorded', value: charted, evidence: [charted] },
+  } as const;
   const upperLimit = (typed: Typed) => enter('d-dimer', typed, chart).value?.limits?.upper.high;
   expect(upperLimit({ text: '1', unit: 'mg/L FEU' })).toBe(700);
   expect(upperLimit({ text: '1', unit: 'mg/L FEU', limit: '0.6' })).toBe(600);

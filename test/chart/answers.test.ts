@@ -1,6 +1,6 @@
 // The yes/no inputs: 1 is yes, 0 is no and undefined is unknown.
 import { describe, expect, test } from 'vitest';
-import { EMPTY_CHART, withEntered } from '../../src/chart/entered.js';
+import { EMPTY_CHART, withEntered } from '../../src/chart/situation.js';
 import { measure } from '../../src/chart/measure.js';
 import { chartWith, defaultSite, read } from '../support/chart.js';
 import {
@@ -153,11 +153,15 @@ describe('entered values', () => {
     measure(concept, { value, unit }, defaultSite.rules);
 
   test('have the consequences that they would have in a record', () => {
-    const readings = withEntered(EMPTY_CHART, {
-      gcs: typed('gcs', 13),
-      barthel: typed('barthel', 40),
-      creatinine: typed('creatinine', 400, 'umol/L'),
-    });
+    const { readings } = withEntered(
+      EMPTY_CHART,
+      {
+        gcs: typed('gcs', 13),
+        barthel: typed('barthel', 40),
+        creatinine: typed('creatinine', 400, 'umol/L'),
+      },
+      defaultSite.rules,
+    );
     expect([
       readings.confusion.value?.low,
       readings.dependency.value?.low,
@@ -166,9 +170,9 @@ describe('entered values', () => {
   });
 
   test('an empty chart is what reading a chart with nothing in it gives', () => {
-    const { age, sex } = EMPTY_CHART;
+    const { age, sex, 'days-ill': daysIll } = EMPTY_CHART.readings;
     const bases = (readings: object) =>
       Object.entries(readings).map(([id, { basis }]: [string, { basis: string }]) => `${id} ${basis}`);
-    expect(bases({ ...chartWith([]).readings, age, sex })).toEqual(bases(EMPTY_CHART));
+    expect(bases({ ...chartWith([]).readings, age, sex, 'days-ill': daysIll })).toEqual(bases(EMPTY_CHART.readings));
   });
 });

@@ -20,8 +20,8 @@ const isEligible = (...resources: unknown[]): boolean => outcomeOf([patient(), .
 const pcr = (hoursAgo: number, result = '260373001') => answer('94500-6', result, hoursAgo);
 const resolved = (onset: number, abated: number) =>
   covid(onset, { ...clinical('resolved'), abatementDateTime: ago(abated) });
-const inEncounter = (hoursAgo: number) => [
-  encounter('IMP', hoursAgo, undefined, { id: 'e1' }),
+const inEncounter = (hoursAgo: number, endedAgo?: number) => [
+  encounter('IMP', hoursAgo, endedAgo, { id: 'e1' }),
   condition('U07.1', undefined, { encounter: { reference: 'Encounter/e1' } }),
 ];
 
@@ -48,7 +48,7 @@ describe('who gets a card', () => {
     ['an old onset recorded today', [covid(900 * DAYS, { recordedDate: ago(1) })]],
     ['an onset given as this year', [covid(0, { onsetDateTime: '2024' })]],
     ['an undated entry', [condition('U07.1')]],
-    ['an entry from an old Encounter', inEncounter(90 * DAYS)],
+    ['an entry from an old Encounter', inEncounter(90 * DAYS, 80 * DAYS)],
     ['an onset tomorrow', [covid(-24)]],
     ['a resolved illness', [resolved(240, 24)]],
     ['a provisional diagnosis', [covid(6, verification('provisional'))]],
@@ -113,7 +113,7 @@ describe('an earlier clock', () => {
   ];
 
   test('judges death, resolution and age at that time, and ignores what came after', () => {
-    const chart = chartOf(record, tenDaysAgo);
+    const chart = chartOf(record, { asOf: tenDaysAgo });
     expect((['age', 'spo2', 'cardiovascular-disease', 'on-oxygen'] as const).map((id) => valueOf(id, chart))).toEqual([
       69, 96, 0, 1,
     ]);

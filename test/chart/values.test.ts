@@ -98,7 +98,8 @@ describe('which value', () => {
       stale: { low: 30 },
     });
     expect(chartWith([rate(18, 2), rate(180, 1)]).readings['respiratory-rate']).toMatchObject({
-      value: { low: 18 },
+      basis: 'unknown',
+      candidate: { low: 18 },
       unusable: { problem: 'implausible value' },
     });
     expect(chartWith([rate(18, 1), rate(180, 2)]).readings['respiratory-rate'].unusable).toBeUndefined();

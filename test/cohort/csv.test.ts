@@ -159,7 +159,7 @@ describe('a file', () => {
 
   it('takes an input from whichever of two columns has it, and from neither when they differ', async () => {
     const { patient, problems } = await csv('id,urea [mmol/L],BUN [mg/dL]\np1,5,\np2,,28.014\np3,5,80');
-    expect(['p1', 'p2', 'p3'].map((id) => patient(id).inputs.urea?.low)).toEqual([5, expect.closeTo(10), undefined]);
+    expect(['p1', 'p2', 'p3'].map((id) => patient(id).inputs.urea?.high)).toEqual([5, expect.closeTo(10), 150]);
     expect(problems).toMatchObject([{ place: 'a.csv, row 4' }]);
   });
 

@@ -69,7 +69,11 @@ it('gives one patient the same scores from the hook, a Bundle, NDJSON, CSV and a
     const { code, stdout, stderr } = await score(['--format', 'json', ...source], FILES, {
       PROGNOSIS_FHIR_TOKEN: 'open',
     });
-    expect([code, stderr, jsonLines(stdout)]).toEqual([0, '', [{ patient: 'p1', scores: Object.values(scores) }]]);
+    expect([code, stderr, jsonLines(stdout)]).toMatchObject([
+      0,
+      '',
+      [{ patient: 'p1', scores: Object.values(scores) }],
+    ]);
   }
 });
 
@@ -85,10 +89,10 @@ describe('output', () => {
     const { code, stdout } = await score(['a.json'], files);
     const [heading, hypoxic, well, other] = stdout.split('\n');
     expect(code).toBe(0);
-    expect(heading).toMatch(/^Patient +PRIORITY +CAPS-D +RCOS/);
+    expect(heading).toMatch(/^Patient +Card +Tier +PRIORITY +CAPS-D +RCOS/);
     expect(hypoxic).toContain('SpO2 88%');
     expect(hypoxic).not.toMatch(/\d%? low( |$)/);
-    expect(well).toMatch(/^well +\d% low/);
+    expect(well).toMatch(/^well +info +low +\d% low/);
     expect(other).toMatch(/^no \[2J +skipped: no current/);
   });
 

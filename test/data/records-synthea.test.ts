@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY, HOUR } from '../../src/common/calendar.js';
 import { ChartBuilder } from '../../src/chart/chart.js';
 import type { Clock } from '../../src/chart/episode.js';
-import { type ChartOutcome, type ChartReading, readChart } from '../../src/chart/read-chart.js';
+import { type ChartResult, type ChartReading, readChart } from '../../src/chart/read-chart.js';
 import { defaultSite, resultOf, valueOf } from '../support/chart.js';
 import { COMBINED, useService } from '../support/service.js';
 import { reassigned } from '../vendors/reassign.js';
@@ -18,13 +18,13 @@ const records = parse<Row>(textIn('synthea-blaze/index.tsv'), { columns: true, d
   const resources = resourcesIn(path);
   const chart = new ChartBuilder(ofType('Patient', resources)[0]?.id ?? '', defaultSite.rules);
   for (const { resource, fullUrl } of (jsonIn(path) as Bundle).entry ?? []) chart.add(resource, fullUrl);
-  const read = (clock: Clock): ChartOutcome => readChart(chart, clock, defaultSite.rules);
+  const read = (clock: Clock): ChartResult => readChart(chart, clock, defaultSite.rules);
   return { ...row, resources, read, skipped: chart.skipped, onset: Date.parse(row.covidOnset) };
 });
 const adults = records.filter(({ covidOnset, birthDate }) => covidOnset && birthDate < '2002');
 const inpatients = adults.filter(({ file }) => file.startsWith('inpatient'));
 
-const eligible = (outcome: ChartOutcome): ChartReading =>
+const eligible = (outcome: ChartResult): ChartReading =>
   outcome.status === 'eligible' ? outcome : expect.unreachable(outcome.reason);
 
 /** The least and greatest of the latest values of a code in the hours before the clock, straight from the file. */

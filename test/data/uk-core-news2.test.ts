@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Bundle, Observation } from 'fhir/r4.js';
 import { expect, test } from 'vitest';
-import { inputsOf } from '../../src/chart/reading.js';
+import { inputsOf } from '../../src/chart/situation.js';
 import { contributions } from '../../src/scores/evaluate.js';
 import { chartOf, resultOf, scoreNamed } from '../support/chart.js';
 import { dataPath } from '../support/outside-data.js';
@@ -34,7 +34,7 @@ test('the UK Core NEWS2 bundle gives its own sub-scores and total, but for its s
     Date.parse('2018-10-04T15:00:00Z'),
   );
   const ours = Object.fromEntries(
-    contributions(scoreNamed('news2'), inputsOf(chart.readings)).map(({ term, high }) => [term.label, high]),
+    contributions(scoreNamed('news2'), inputsOf(chart)).map(({ term, high }) => [term.label, high]),
   );
 
   expect([total?.valueQuantity?.value, stated.temperature, chart.readings.temperature.value?.low]).toEqual([

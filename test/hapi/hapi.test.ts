@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Bundle, FhirResource, RiskAssessment } from 'fhir/r4.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { assess } from '../../src/cards/assessment.js';
+import { assess } from '../../src/verdict/assessment.js';
 import { cardOf } from '../../src/cards/card.js';
 import { riskAssessmentOf } from '../../src/cards/risk-assessment.js';
-import { withEntered } from '../../src/chart/entered.js';
+import { withEntered } from '../../src/chart/situation.js';
 import { measure } from '../../src/chart/measure.js';
 import { type ChartReading, readChart } from '../../src/chart/read-chart.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
@@ -208,8 +208,8 @@ describe('what the app and a site’s own settings can add', () => {
   it('files an assessment with answers entered by hand', async () => {
     const chart = await read('borderline');
     const crp = measure('crp', { value: 5, unit: 'mg/L', comparator: '<' }, service.running.site.rules);
-    const readings = withEntered(chart.readings, { crp, dyspnoea: YES, dependency: NO });
-    const drafted = riskAssessmentOf(assess({ ...chart, readings }, panel()), subject('borderline'), 'final');
+    const answered = withEntered(chart, { crp, dyspnoea: YES, dependency: NO }, service.running.site.rules);
+    const drafted = riskAssessmentOf(assess(answered, panel()), subject('borderline'), 'final');
     const stored = (await expectAccepted(drafted)) as RiskAssessment;
     expect(stored.note?.[0]?.text).toMatch(/Entered by hand.*CRP/);
   });

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { EMPTY_CHART } from '../../src/chart/entered.js';
-import { inputsOf } from '../../src/chart/reading.js';
+import { EMPTY_CHART, inputsOf } from '../../src/chart/situation.js';
 import { evaluate, type Scored } from '../../src/scores/evaluate.js';
 import type { InputId, Inputs } from '../../src/chart/catalogue.js';
 import { exactly } from '../../src/common/range.js';
@@ -46,7 +45,7 @@ const points = fc.record(
 ) as fc.Arbitrary<Point>;
 
 function inputsAt(point: Point, without: readonly Id[] = []): Inputs {
-  const inputs: Inputs = inputsOf(EMPTY_CHART);
+  const inputs = inputsOf(EMPTY_CHART);
   const limits: Partial<Record<Id, number>> = { 'd-dimer': 500, ldh: 250 };
   for (const id of IDS) {
     const upper = limits[id];

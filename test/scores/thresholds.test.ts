@@ -1,6 +1,6 @@
 // Every threshold, below, on and above it and with the value missing, in each unit, from Observation to points.
 import { describe, expect, test } from 'vitest';
-import { inputsOf } from '../../src/chart/reading.js';
+import { inputsOf } from '../../src/chart/situation.js';
 import { contributions } from '../../src/scores/evaluate.js';
 import { chartOf, chartWith, scoreNamed } from '../support/chart.js';
 import { condition, covid, finding, observation, patient, quantity } from '../support/resources.js';
@@ -79,7 +79,7 @@ const TABLE: readonly (readonly [score: string, term: string, forms: Form[], ste
 const AIR = finding('722742002');
 
 function points(score: string, label: string, chart: ReturnType<typeof chartOf>): number | number[] {
-  const found = contributions(scoreNamed(score), inputsOf(chart.readings)).find(({ term }) => term.label === label);
+  const found = contributions(scoreNamed(score), inputsOf(chart)).find(({ term }) => term.label === label);
   if (!found) throw new Error(`${score} has no term ${label}.`);
   return found.low === found.high ? found.low : [found.low, found.high];
 }

@@ -79,14 +79,9 @@ describe('the command line', () => {
 
   test('examples prints a card for each patient with COVID-19', async () => {
     const { stdout } = await runCli(['examples'], { cwd: scratchFolder() });
-    expect(stdout.match(/^(INFO|WARNING|CRITICAL|No card)/gm)).toEqual([
-      'INFO',
-      'INFO',
-      'CRITICAL',
-      'INFO',
-      'INFO',
-      'No card',
-    ]);
+    expect(stdout.match(/^(INFO|WARNING|CRITICAL|No card)/gm)).toEqual(
+      'INFO INFO CRITICAL INFO INFO WARNING INFO WARNING WARNING INFO CRITICAL'.split(' ').concat('No card'),
+    );
   });
 
   test('a misspelt key is named', async () => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Severity } from '../../src/cards/severity.js';
+import type { Snapshot } from '../../src/verdict/dismissal.js';
 import { type AuditEntry, readAudit } from '../../src/store/audit/entries.js';
 import type { AuditFilter } from '../../src/store/audit/filter.js';
 import type { Audience, CardRecord } from '../../src/store/cards.js';
@@ -9,7 +9,7 @@ import type { FeedbackItem } from '../../src/store/feedback.js';
 export const noon = Date.parse('2024-03-01T12:00:00Z');
 export const caller = { client: 'https://ehr.example.org' };
 
-export const severity: Severity = { indicator: 'warning', bands: { priority: 2 } };
+export const snapshot: Snapshot = { indicator: 'warning', bands: { priority: 2 } };
 
 export function cardRecord(changes: Partial<CardRecord> = {}, audience: Partial<Audience> = {}): CardRecord {
   const uuid = changes.uuid ?? randomUUID();
@@ -19,7 +19,7 @@ export function cardRecord(changes: Partial<CardRecord> = {}, audience: Partial<
     time: noon,
     requestId: randomUUID(),
     delivery: 'shown',
-    severity,
+    snapshot,
     cardJson: JSON.stringify({ uuid, summary: 'A summary' }),
     chart: { inputs: {} },
     versions: { software: '0.1.0' },

@@ -5,7 +5,7 @@ import { HeldCards } from '../../src/store/held-cards.js';
 import { ResilientStore } from '../../src/store/resilient-store.js';
 import { SeenTokens } from '../../src/store/seen-tokens.js';
 import type { Store } from '../../src/store/store.js';
-import { cardRecord, noon, severity } from './records.js';
+import { cardRecord, noon, snapshot } from './records.js';
 
 const failure = (code: string) => new StoreUnavailableError(Object.assign(new Error(), { code }));
 
@@ -17,7 +17,7 @@ function resilient(gate: (uuids: string[]) => Promise<unknown>, held?: HeldCards
     recordCard: ({ uuid }) => write([uuid]),
     recordLateCards: (rows) => write(rows.map(({ uuid }) => uuid)),
     recordFeedback: () => write([]),
-    dismissedSeverities: () => gate([]).then(() => [severity]),
+    dismissals: () => gate([]).then(() => [{ snapshot, time: noon, isDeferral: false }]),
     claimToken: () => gate([]).then(() => true),
     check: () => write([]),
     purge: vi.fn(),
@@ -35,7 +35,7 @@ it('keeps a call for half a second when the database falls silent, and for a ten
     const [started, record] = [performance.now(), cardRecord()];
     const call = async () => [
       await store.claimToken('issuer', tokenId, noon),
-      await store.dismissedSeverities(record.audience, noon),
+      await store.dismissals(record.audience, noon),
       await store.recordCard(record),
     ];
     const [answers] = await Promise.all([call(), vi.runAllTimersAsync()]);
@@ -54,7 +54,7 @@ it('drops the records of alerts that were seen last of all, and reports each los
     { uuid: 'alert 1' },
     { uuid: 'silent', delivery: 'silent' },
     { uuid: 'alert 2' },
-    { uuid: 'info', severity: { ...severity, indicator: 'info' } },
+    { uuid: 'info', snapshot: { ...snapshot, indicator: 'info' } },
     { uuid: 'alert 3' },
   ];
   for (const record of records) await store.recordCard(cardRecord(record));

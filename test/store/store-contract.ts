@@ -5,7 +5,7 @@ import { summariseAudit } from '../../src/store/audit/summary.js';
 import { cardRow } from '../../src/store/cards.js';
 import { openDatabase } from '../../src/store/database.js';
 import { openStore, type Store } from '../../src/store/store.js';
-import { caller, cardRecord, noon, override, severity, storedEntries } from './records.js';
+import { caller, cardRecord, noon, override, snapshot, storedEntries } from './records.js';
 
 /** What a store must do on either database. `newLocation` gives an empty one. */
 export function testStoreContract(newLocation: () => string | Promise<string>): void {
@@ -66,13 +66,15 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     const card = cardRecord();
     await store.recordCard(card);
     await store.recordFeedback([override(card.uuid)], caller, noon);
-    expect(await store.dismissedSeverities(card.audience, noon + 24 * HOUR - 1)).toEqual([severity]);
-    expect(await store.dismissedSeverities(card.audience, noon + 24 * HOUR)).toEqual([]);
+    expect(await store.dismissals(card.audience, noon + 24 * HOUR - 1)).toMatchObject([
+      { snapshot, time: noon, isDeferral: false },
+    ]);
+    expect(await store.dismissals(card.audience, noon + 24 * HOUR)).toEqual([]);
     const fields = ['userId', 'patientId', 'service', 'client', 'tenant', 'fhirServer'];
-    const others = fields.map((field) => store.dismissedSeverities({ ...card.audience, [field]: 'other' }, noon));
-    expect(await Promise.all([...others, store.dismissedSeverities(card.audience, noon)])).toEqual([
+    const others = fields.map((field) => store.dismissals({ ...card.audience, [field]: 'other' }, noon));
+    expect(await Promise.all([...others, store.dismissals(card.audience, noon)])).toMatchObject([
       ...fields.map(() => []),
-      [severity],
+      [{ snapshot }],
     ]);
   });
 
@@ -82,8 +84,8 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     const item = override(card.uuid, { outcomeTime: noon + 100 * HOUR });
     await store.recordFeedback([item], caller, noon);
     await store.recordFeedback([item], caller, noon + 20 * HOUR);
-    expect(await store.dismissedSeverities(card.audience, noon + 23 * HOUR)).toHaveLength(1);
-    expect(await store.dismissedSeverities(card.audience, noon + 25 * HOUR)).toEqual([]);
+    expect(await store.dismissals(card.audience, noon + 23 * HOUR)).toHaveLength(1);
+    expect(await store.dismissals(card.audience, noon + 25 * HOUR)).toEqual([]);
   });
 
   it('takes no dismissal from an acceptance, another client or an unnamed user', async () => {
@@ -91,8 +93,8 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await Promise.all([store.recordCard(card), store.recordCard(anonymous)]);
     await store.recordFeedback([override(card.uuid, { outcome: 'accepted' }), override(anonymous.uuid)], caller, noon);
     await store.recordFeedback([override(card.uuid)], { client: 'https://other.example.org' }, noon);
-    expect(await store.dismissedSeverities(card.audience, noon)).toEqual([]);
-    expect(await store.dismissedSeverities(anonymous.audience, noon)).toEqual([]);
+    expect(await store.dismissals(card.audience, noon)).toEqual([]);
+    expect(await store.dismissals(anonymous.audience, noon)).toEqual([]);
   });
 
   it("admits one of many uses of a token, and keeps each issuer's ids apart", async () => {
@@ -151,7 +153,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordCard(card);
     await store.recordFeedback([override(card.uuid)], caller, card.time);
     await store.purge({ now: noon });
-    expect(await store.dismissedSeverities(card.audience, card.time)).toEqual([]);
+    expect(await store.dismissals(card.audience, card.time)).toEqual([]);
   });
 
   it('takes a late card once, with the dismissal that came before it', async () => {
@@ -160,7 +162,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
     await store.recordLateCards([cardRow(card)]);
     await store.recordLateCards([cardRow(card)]);
     expect((await storedEntries(location)).map((entry) => entry.card)).toEqual([cardRow(card)]);
-    expect(await store.dismissedSeverities(card.audience, noon)).toHaveLength(1);
+    expect(await store.dismissals(card.audience, noon)).toHaveLength(1);
   });
 
   it('bounds every column that a caller can fill, and keeps long ids apart', async () => {
@@ -205,7 +207,7 @@ export function testStoreContract(newLocation: () => string | Promise<string>): 
       cardRecord({ uuid: 'a' }),
       cardRecord({ uuid: 'b' }, { patientId: 'p2' }),
       cardRecord({ uuid: 'c', delivery: 'quiet' }),
-      cardRecord({ uuid: 'd', severity: { indicator: 'critical', bands: {} }, delivery: 'silent', time: noon + HOUR }),
+      cardRecord({ uuid: 'd', snapshot: { indicator: 'critical', bands: {} }, delivery: 'silent', time: noon + HOUR }),
       cardRecord({ uuid: 'too-late', time: noon + 2 * HOUR }),
     ];
     await Promise.all(records.map((record) => store.recordCard(record)));

@@ -12,7 +12,7 @@ export function emptyValues(value: unknown, path = ''): string[] {
   return entries.length === 0 ? [path] : entries.flatMap(([key, child]) => emptyValues(child, `${path}/${key}`));
 }
 
-function expectValidCard(card: Card): void {
+export function expectValidCard(card: Card): void {
   expect(emptyValues(card)).toEqual([]);
   expect(card.uuid).toMatch(UUID);
   expect(card.summary.length).toBeLessThan(140);
@@ -35,7 +35,8 @@ function expectValidCard(card: Card): void {
   }
   for (const reason of card.overrideReasons ?? [])
     expect(Object.keys(reason).sort()).toEqual(['code', 'display', 'system']);
-  for (const { url, type } of card.links ?? []) expect([URL.canParse(url), type]).toEqual([true, 'smart']);
+  for (const { url, type } of card.links ?? [])
+    expect([URL.canParse(url), type]).toEqual([true, expect.stringMatching(/^(smart|absolute)$/)]);
 }
 
 /** For any answer to a hook call: valid cards, a bare 401, or an OperationOutcome. Never a 500. */

@@ -1,7 +1,7 @@
 import { ChartBuilder } from '../../src/chart/chart.js';
 import type { Clock } from '../../src/chart/episode.js';
-import { type ChartOutcome, type ChartReading, readChart } from '../../src/chart/read-chart.js';
-import { inputsOf } from '../../src/chart/reading.js';
+import { type ChartResult, type ChartReading, readChart } from '../../src/chart/read-chart.js';
+import { inputsOf } from '../../src/chart/situation.js';
 import { evaluate, type ScoreResult } from '../../src/scores/evaluate.js';
 import type { InputId } from '../../src/chart/catalogue.js';
 import type { Score } from '../../src/scores/score.js';
@@ -17,7 +17,7 @@ export function scoreNamed(id: string, site = defaultSite): Score {
   return score;
 }
 
-export function outcomeOf(resources: readonly unknown[], clock: Clock = NOW, site: Site = defaultSite): ChartOutcome {
+export function outcomeOf(resources: readonly unknown[], clock: Clock = NOW, site: Site = defaultSite): ChartResult {
   const builder = new ChartBuilder('p1', site.rules);
   // Through JSON, as from any real source: undefined fields are gone.
   for (const resource of JSON.parse(JSON.stringify(resources)) as unknown[]) builder.add(resource);
@@ -45,4 +45,4 @@ export function valueOf(id: InputId, chart: ChartReading): number | [number, num
 export const read = (id: InputId, ...resources: unknown[]) => valueOf(id, chartWith(resources));
 
 export const resultOf = (id: string, chart: ChartReading, site?: Site): ScoreResult =>
-  evaluate(scoreNamed(id, site), inputsOf(chart.readings)).result;
+  evaluate(scoreNamed(id, site), inputsOf(chart)).result;

@@ -7,6 +7,7 @@ import { prefetchOf } from '../../src/fhir/queries.js';
 import type { ScoreResult } from '../../src/scores/evaluate.js';
 import { type RunningService, type ServiceOptions, startService } from '../../src/server/service.js';
 import type { Config } from '../../src/site/config.js';
+import type { Verdict } from '../../src/verdict/verdict.js';
 import { expectValidResponse } from './cds-hooks-rules.js';
 import { NOW } from './resources.js';
 
@@ -17,6 +18,7 @@ export interface HookAnswer {
   readonly headers: Headers;
   readonly body: unknown;
   readonly card: Card | undefined;
+  readonly verdict: Verdict | undefined;
   /** By score id. */
   readonly scores: Partial<Record<string, ScoreResult>>;
   /** The summary and detail, or an error's message. */
@@ -54,6 +56,7 @@ export async function postHook(
     headers: response.headers,
     body,
     card,
+    verdict: card?.extension[ASSESSMENT_EXTENSION].verdict,
     scores,
     text: card ? `${card.summary}\n${card.detail}` : raw,
   };

@@ -28,7 +28,7 @@ function inFolder(rows = ROWS, files = {}) {
 test('validate prints every score as JSON, and writes a report with no patient in it', async () => {
   const { cwd, validate } = inFolder();
   const { scores } = await validate('--report report.html');
-  expect(scores.map(({ id }) => id)).toEqual(['priority', 'caps-d', 'rcos', 'pandemyc', '4c', 'news2']);
+  expect(scores.map(({ id }) => id)).toEqual(['priority', 'caps-d', 'rcos', 'pandemyc', '4c', 'news2', 'outlook']);
   // Of 216 × 1,384 pairs, 200 × 784 are ranked correctly, and 200 × 600 + 16 × 784 are tied.
   const auroc = { estimate: expect.closeTo((200 * 784 + (200 * 600 + 16 * 784) / 2) / (216 * 1384), 9) as number };
   expect(scores[1]).toMatchObject({ complete: { n: 1600, events: 216, auroc }, asCharted: { n: 1600, auroc } });

@@ -61,7 +61,7 @@ describe.each([epic, oracleHealth])('a server like that of $name', (dialect) => 
   it('reads on past an old flowsheet row to the one that is charted now', async () => {
     const oldFlows = Array.from({ length: 60 }, (_, hour) => observation('3151-8', 0, 'L/min', 80 + hour));
     ehr.load([patient(), covid(150), ...oldFlows, observation('3150-0', 60, '%')]);
-    expect((await withServer(prefetched())).text).toMatch(/Inputs:.*on oxygen/);
+    expect((await withServer(prefetched())).text).toMatch(/on FiO2 60%/);
   });
 
   describe('on the tenth day of hourly observations', () => {

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { assumptionsText } from '../../cards/evidence.js';
-import { NOTHING_KNOWN } from '../../chart/entered.js';
+import { NOTHING_KNOWN } from '../../chart/situation.js';
 import { INPUT_IDS } from '../../chart/catalogue.js';
 import type { Site } from '../../site/site.js';
 import { type Custom, CUSTOMS } from '../unit-choices.js';
@@ -12,11 +12,9 @@ import { Scores } from '../view/scores.js';
 import { SmallPrint } from '../view/small-print.js';
 import { useWorksheet } from '../worksheet.js';
 
-const NO_CHART = { readings: NOTHING_KNOWN };
-
 export function CalculatorPage({ site, clock }: { site: Site; clock: () => number }) {
   const [custom, setCustom] = useState<Custom>('SI');
-  const sheet = useWorksheet(NO_CHART, site, custom);
+  const sheet = useWorksheet(NOTHING_KNOWN, site, custom);
   const { assessment, given, problems } = sheet;
   const assumed = assumptionsText(assessment);
   return (

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { listText } from '../../common/text.js';
 import type { Json } from '../../common/json.js';
 import { INPUTS } from '../../chart/catalogue.js';

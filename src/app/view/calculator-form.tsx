@@ -1,3 +1,4 @@
+import { openInputs } from '../open-inputs.js';
 import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { Worksheet } from '../worksheet.js';
 import { EntryControl, promptFor } from './entry-controls.js';
@@ -12,7 +13,7 @@ const COMORBIDITY_GROUPS =
 export function CalculatorForm({ sheet }: { sheet: Worksheet }) {
   const { assessment, entries, given } = sheet;
   // While most things could change a band, marking them says nothing.
-  const decisive = assessment.open.length <= 6 ? assessment.open : [];
+  const decisive = openInputs(assessment).length <= 6 ? openInputs(assessment) : [];
   return (
     <div class="stack">
       {groupInputs(sheet).map(({ title, ids }) => {

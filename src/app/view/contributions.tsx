@@ -1,4 +1,4 @@
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { capitalised } from '../../common/text.js';
 import { rangeText, readingText } from '../../cards/phrases.js';
 import { contributions } from '../../scores/evaluate.js';

@@ -21,7 +21,7 @@ export function CoursePlot({ course, scores }: { course: Course; scores: readonl
     <div class="plot" onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setStep(STEPS)}>
       <p class="moment">
         <b>{when}</b> {!assessment && <span class="muted">Before the diagnosis</span>}
-        {assessment?.isLate && <span class="muted">Scores not validated at this stage</span>}
+        {assessment?.lead.isLate && <span class="muted">Scores not validated at this stage</span>}
       </p>
       {tracks.map(({ label, ends, paths, describe }) => (
         <div key={label} class="track">

@@ -1,5 +1,5 @@
 // The shapes of the plot, in a box of WIDTH by HEIGHT that the page stretches.
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { capitalised } from '../../common/text.js';
 import { numberText, resultText } from '../../cards/phrases.js';
 import { type InputId, INPUTS, isYes } from '../../chart/catalogue.js';
@@ -45,9 +45,9 @@ function stretches(course: Course) {
 
 function scoreTrack(course: Course, score: Score, index: number): Track {
   const steps = stretches(course).map(({ assessment, from, to }) => {
-    const verdict = assessment?.verdicts[index];
-    const range = verdict?.result.status === 'not-applicable' ? undefined : verdict?.result;
-    return { from, to, range, isLacking: verdict?.stance === 'lacking' };
+    const standing = assessment?.standings[index];
+    const range = standing?.result.status === 'not-applicable' ? undefined : standing?.result;
+    return { from, to, range, isLacking: standing?.stance === 'lacking' };
   });
   const high = score.bands.find(({ level }) => level === 'high');
   // Room for every result and for the high band, rounded up to a five.
@@ -68,8 +68,8 @@ function scoreTrack(course: Course, score: Score, index: number): Track {
     label: score.name,
     ends: [numberText(axis.low), numberText(axis.high)],
     paths,
-    describe({ verdicts }) {
-      const result = verdicts[index]?.result;
+    describe({ standings }) {
+      const result = standings[index]?.result;
       return !result || result.status === 'not-applicable' ? 'Does not apply' : resultText(score, result);
     },
   };

@@ -1,6 +1,6 @@
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { cautionsOf } from '../../cards/cautions.js';
-import type { Indicator } from '../../cards/cds-hooks.js';
+import type { Indicator } from '../../verdict/verdict.js';
 import { summaryOf } from '../../cards/summary.js';
 import { Icon } from './icon.js';
 
@@ -18,8 +18,13 @@ export function IndicatorLabel({ indicator }: { indicator: Indicator }) {
 export function Headline({ assessment }: { assessment: Assessment }) {
   const cautions = cautionsOf(assessment);
   return (
-    <section class={`headline ${assessment.indicator}`} aria-label="Summary" aria-live="polite" aria-atomic="true">
-      <IndicatorLabel indicator={assessment.indicator} />
+    <section
+      class={`headline ${assessment.verdict.indicator}`}
+      aria-label="Summary"
+      aria-live="polite"
+      aria-atomic="true"
+    >
+      <IndicatorLabel indicator={assessment.verdict.indicator} />
       <p class="summary">{summaryOf(assessment)}</p>
       {cautions.length > 0 && <p>{cautions.join(' ')}</p>}
     </section>

@@ -1,6 +1,6 @@
 import { useRef } from 'preact/hooks';
 import { capitalised, listText } from '../../common/text.js';
-import { consequences } from '../../cards/questions.js';
+import { consequences, decidedBy, openInputs } from '../open-inputs.js';
 import { type InputId, INPUTS, isLaboratory } from '../../chart/catalogue.js';
 import type { Worksheet } from '../worksheet.js';
 import { AnswerButtons, EnteredMark, NumberField, promptFor } from './entry-controls.js';
@@ -9,11 +9,7 @@ import { Panel } from './panel.js';
 function Question({ id, sheet }: { id: InputId; sheet: Worksheet }) {
   const unanswered = sheet.without(id);
   const { readings, pending } = unanswered.situation;
-  const moved = unanswered.verdicts.flatMap(({ score, result }) =>
-    !score.advisory && result.status === 'bounded' && !result.outcomeMet && result.decisive?.includes(id)
-      ? score.name
-      : [],
-  );
+  const moved = decidedBy(unanswered, id).map(({ score }) => score.name);
   const hints = [
     readings[id].doubt,
     pending?.has(id) && 'ordered, and awaiting its result',
@@ -41,14 +37,14 @@ export function Questions({ sheet }: { sheet: Worksheet }) {
   // A question keeps its place once asked, so that nothing moves from under the hand that is answering.
   const asked = useRef(new Set<InputId>()).current;
   // A half-typed number leaves its input unknown for a moment, which is no reason to ask about it.
-  if (Object.keys(sheet.problems).length === 0) for (const id of sheet.assessment.open) asked.add(id);
+  if (Object.keys(sheet.problems).length === 0) for (const id of openInputs(sheet.assessment)) asked.add(id);
   if (asked.size === 0) return null;
 
   // A long list of tests would read as advice to order them.
-  const isFolded = sheet.charted.open.filter(isLaboratory).length > MOST_TESTS_SHOWN;
+  const isFolded = openInputs(sheet.charted).filter(isLaboratory).length > MOST_TESTS_SHOWN;
   const folded = isFolded ? [...asked].filter(isLaboratory) : [];
   const rows = (ids: readonly InputId[]) => ids.map((id) => <Question key={id} id={id} sheet={sheet} />);
-  const open = sheet.assessment.open.length;
+  const open = openInputs(sheet.assessment).length;
   return (
     <Panel title="To settle the band" class="questions" aside={open === 0 ? 'Nothing left open' : `${open} open`}>
       {rows([...asked].filter((id) => !folded.includes(id)))}

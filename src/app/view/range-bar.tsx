@@ -1,5 +1,5 @@
 import { bandText } from '../../cards/phrases.js';
-import { stanceOf } from '../../cards/verdict.js';
+import { stanceOf } from '../../verdict/standing.js';
 import type { Range } from '../../common/range.js';
 import type { Score } from '../../scores/score.js';
 import { scaleFor } from './band-scale.js';

@@ -1,7 +1,7 @@
 // What is wrong with the record as it was read.
 import { useEffect, useState } from 'preact/hooks';
-import type { Assessment } from '../../cards/assessment.js';
-import { unreadText } from '../../cards/evidence.js';
+import type { Assessment } from '../../verdict/assessment.js';
+import { unreadText } from '../../cards/loss-words.js';
 import { listText } from '../../common/text.js';
 import { ageText } from '../../cards/phrases.js';
 import { instant, MINUTE } from '../../common/calendar.js';

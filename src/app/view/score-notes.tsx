@@ -1,31 +1,24 @@
 import { capitalised } from '../../common/text.js';
-import { resultText } from '../../cards/phrases.js';
-import type { Verdict } from '../../cards/verdict.js';
+import { percentText, resultText } from '../../cards/phrases.js';
+import type { Standing } from '../../verdict/standing.js';
 import { exactly, type Range } from '../../common/range.js';
 
 interface Props {
-  verdict: Verdict;
-  objection: string | undefined;
+  standing: Standing;
   before: Range | undefined;
 }
 
-/** The verdict holds a percentage only where it may be said. */
-export function ScoreNotes({
-  verdict: { score, result, stance, band, observed, localRisk },
-  objection,
-  before,
-}: Props) {
+/** The standing holds a percentage only where it may be said. */
+export function ScoreNotes({ standing: { score, result, stance, observed, localRisk }, before }: Props) {
   const { calibration, cohort } = score;
   const risk =
     calibration && localRisk
-      ? `Local risk of ${calibration.outcome}: ${localRisk} (${calibration.source}, ${calibration.patients} patients)`
-      : observed && `${capitalised(score.outcome)} in ${observed} of this band`;
+      ? `Local risk of ${calibration.outcome}: ${percentText(localRisk)} (${calibration.source}, ${calibration.patients} patients)`
+      : observed !== undefined && `${capitalised(score.outcome)} in ${percentText(exactly(observed))} of this band`;
   const notes = [
     result.status === 'not-applicable' && capitalised(result.reason),
     stance === 'outcome-met' && `Its outcome (${score.outcome}) has already been met`,
-    stance === 'withheld' && objection && `Not reassuring with ${objection}`,
-    // The whole of it is too long for the tag.
-    stance === 'could-be-high' && band?.includes(',') && capitalised(band),
+    stance === 'withheld' && 'No reassurance here',
     risk,
     result.status === 'bounded' &&
       result.estimate !== undefined &&

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { caveatsOf } from '../../cards/cautions.js';
 import { capitalised } from '../../common/text.js';
 import { resultText } from '../../cards/phrases.js';
-import { lackingText } from '../../cards/summary.js';
-import type { Stance, Verdict } from '../../cards/verdict.js';
+import { bandWords } from '../../cards/score-lines.js';
+import type { Stance, Standing } from '../../verdict/standing.js';
 import { Contributions } from './contributions.js';
 import { Icon } from './icon.js';
 import { Panel } from './panel.js';
@@ -28,13 +28,14 @@ const WITHOUT_BAND: Partial<Record<Stance, string>> = {
 };
 
 interface Props {
-  verdict: Verdict;
+  standing: Standing;
   assessment: Assessment;
-  charted: Verdict | undefined;
+  charted: Standing | undefined;
 }
 
-function ScoreRow({ verdict, assessment, charted }: Props) {
-  const { score, result, stance, band } = verdict;
+function ScoreRow({ standing, assessment, charted }: Props) {
+  const { score, result, stance } = standing;
+  const band = bandWords(standing);
   const [isOpen, setOpen] = useState(false);
   const range = result.status === 'not-applicable' ? undefined : result;
   const earlier = charted?.result.status === 'not-applicable' ? undefined : charted?.result;
@@ -43,7 +44,7 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
     (stance === 'could-be-high' ? 'could be high' : band) ??
     WITHOUT_BAND[stance] ??
     (score.advisory ? 'advisory' : undefined);
-  const mayReassure = assessment.objection === undefined && stance !== 'outcome-met' && stance !== 'lacking';
+  const mayReassure = assessment.unmet.length === 0 && stance !== 'outcome-met' && stance !== 'lacking';
   return (
     <article class={`score ${stance === 'lacking' ? 'lacking' : ''}`} data-score={score.id} aria-label={score.name}>
       <div class="name">
@@ -60,7 +61,7 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
         {words && <span class={`tag ${TONES[stance] ?? ''}`}>{capitalised(words)}</span>}
       </div>
       {range && <RangeBar score={score} range={range} before={before} mayReassure={mayReassure} />}
-      <ScoreNotes verdict={verdict} objection={assessment.objection} before={before} />
+      <ScoreNotes standing={standing} before={before} />
       {range && (
         <button class="button quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <Icon name="back" /> What contributes<span class="unseen"> to {score.name}</span>
@@ -73,14 +74,21 @@ function ScoreRow({ verdict, assessment, charted }: Props) {
 
 /** `charted` is the assessment before any entry, where there is a chart to compare with. */
 export function Scores({ assessment, charted }: { assessment: Assessment; charted?: Assessment }) {
-  const { verdicts } = assessment;
-  const lacking = verdicts.filter(({ stance }) => stance === 'lacking');
-  const footnotes = [...(lacking.length > 0 ? [`${lackingText(lacking)}.`] : []), ...caveatsOf(assessment)];
+  const { standings } = assessment;
+  const footnotes = caveatsOf(assessment);
   return (
     <Panel title="Scores" class="scores" aside="A range allows for whatever is not known">
-      {verdicts.map((verdict, index) => (
-        <ScoreRow key={verdict.score.id} verdict={verdict} assessment={assessment} charted={charted?.verdicts[index]} />
-      ))}
+      {standings.map(
+        (standing, index) =>
+          !standing.score.pool && (
+            <ScoreRow
+              key={standing.score.id}
+              standing={standing}
+              assessment={assessment}
+              charted={charted?.standings[index]}
+            />
+          ),
+      )}
       {footnotes.length > 0 && <p class="small footnote">{footnotes.join(' ')}</p>}
     </Panel>
   );

@@ -1,115 +1,181 @@
 // What has happened during this illness.
-import { NO } from '../../common/range.js';
-import { DAY } from '../../common/calendar.js';
-import type { Concept } from '../concepts.js';
+import { DAY, HOUR } from '../../common/calendar.js';
+import { type Concept, isVentilator, type Ventilator, VENTILATORS } from '../concepts.js';
+import type { Entry, Excerpt } from '../excerpt.js';
 import { type Evidence, UNDATED } from '../facts.js';
 import { inDoubt, NOT_KNOWN, type Reading } from '../reading.js';
-import { type Entry, type View, VITAL_HOURS } from '../view.js';
-import { historyOf } from './history.js';
+import type { Timeline } from '../timeline.js';
+import { type InputDefinition, type Sources, yesNo } from './declare.js';
+import { KIDNEY_FAILURE } from './history.js';
+import { OXYGEN_ANSWERS, OXYGEN_SOURCES, type OxygenLevel } from './oxygen-course.js';
+import { isOxygenLevel, readOxygen } from './oxygen.js';
 
-function readNewCondition(
-  view: View,
-  id: 'cardiac-complication' | 'life-threatening-arrhythmia',
-  concepts: readonly Concept[],
-): Reading {
-  const fresh: Entry[] = [];
-  const unsure: Entry[] = [];
-  for (const concept of concepts) {
-    const entries = view.conditions(concept);
-    // An older entry of the same thing shows that today's only repeats it.
-    const isKnown = entries.some(({ age }) => age === 'old');
-    for (const entry of entries) {
-      if (entry.age === 'new') fresh.push(entry);
-      else if (entry.age === 'unsure' && !isKnown) unsure.push(entry);
-    }
-  }
-  if (fresh.length === 0 && unsure.length > 0)
-    return inDoubt('recorded during this illness, with no onset date', unsure);
-  return view.verdict(id, fresh);
+const complication = (label: string, question: string, from: Sources, read: InputDefinition['read']) =>
+  yesNo({ label, kind: 'complication', question, from, read, alsoSees: from.oxygen && OXYGEN_ANSWERS });
+
+/** New, or recorded only since the diagnosis with no older entry to show that today's repeats it. */
+function firstInThisIllness(entries: readonly Entry[]): Entry[] {
+  const isKnown = entries.some(({ age }) => age === 'old');
+  return entries.filter(({ age }) => age === 'new' || (age === 'unsure' && !isKnown));
 }
 
-export const readCardiacComplication = (view: View): Reading =>
-  readNewCondition(view, 'cardiac-complication', [
-    'arrhythmia',
-    'life-threatening-arrhythmia',
-    'atrial-fibrillation',
-    'pericardial-effusion',
-    'heart-failure',
-    'pulmonary-oedema',
-  ]);
-
-export const readLifeThreateningArrhythmia = (view: View): Reading =>
-  readNewCondition(view, 'life-threatening-arrhythmia', ['life-threatening-arrhythmia']);
-
-export function readSepticShock(view: View): Reading {
-  const entries = view.conditions('septic-shock');
-  const since = view.dayOfDiagnosis - DAY;
-  return view.verdict(
-    'septic-shock',
-    entries.filter(({ age, active, end }) => age === 'new' || (active && end >= since)),
-  );
+function newCondition(label: string, question: string, concepts: readonly Concept[]): InputDefinition {
+  return complication(label, question, { conditions: concepts }, (record) => {
+    const entries = concepts.flatMap((concept) => firstInThisIllness(record.conditions(concept)));
+    const fresh = entries.filter(({ age }) => age === 'new');
+    if (fresh.length > 0 || entries.length === 0) return record.yesIfAny(fresh);
+    return inDoubt('recorded during this illness, with no onset date', entries);
+  });
 }
 
-export function readAcuteDialysis(view: View): Reading {
-  const started = [...view.procedures('dialysis'), ...view.conditions('dialysis')].filter(({ age }) => age === 'new');
-  if (started.length === 0 || historyOf(view, ['dialysis', 'ckd-stage-5']).length > 0)
-    return view.verdict('acute-dialysis', []);
-  return view.index.isUnread('acute-dialysis') ? NOT_KNOWN : view.verdict('acute-dialysis', started);
+function readSepticShock(record: Excerpt, time: Timeline): Reading {
+  const since = time.dayOfDiagnosis - DAY;
+  const entries = record.conditions('septic-shock');
+  return record.yesIfAny(entries.filter(({ age, active, end }) => age === 'new' || (active && end >= since)));
 }
 
-const VENTILATION = ['invasive-ventilation', 'non-invasive-ventilation', 'cpap'] as const;
-type Ventilation = (typeof VENTILATION)[number];
+function readAcuteDialysis(record: Excerpt): Reading {
+  const started = [...record.procedures(), ...record.conditions('dialysis')].filter(({ age }) => age === 'new');
+  if (started.length === 0 || record.history().length > 0) return record.yesIfAny([]);
+  return record.isUnread ? NOT_KNOWN : record.yesIfAny(started);
+}
+
+const VENTILATION_SOURCES: Sources = {
+  ...OXYGEN_SOURCES,
+  conditions: [...VENTILATORS, 'ventilator-dependence', 'sleep-apnoea'],
+  procedures: [...OXYGEN_SOURCES.procedures, 'ventilator-dependence'],
+};
 
 /** Support that the patient already had at home: the result of a plan, and no sign of this illness. */
-function isPlanned(view: View, kind: Ventilation): boolean {
-  const longBefore = view.dayOfDiagnosis - 14 * DAY;
-  const kinds: Ventilation[] = kind === 'invasive-ventilation' ? [kind] : ['non-invasive-ventilation', 'cpap'];
-  const continuing = kinds.flatMap((other) => [...view.procedures(other), ...view.conditions(other)]);
+function isPlanned(record: Excerpt, time: Timeline, kind: Ventilator): boolean {
+  const longBefore = time.dayOfDiagnosis - 14 * DAY;
+  const isMask = kind === 'cpap' || kind === 'non-invasive-ventilation';
+  const kinds: Ventilator[] = isMask ? ['non-invasive-ventilation', 'cpap'] : [kind];
+  const continuing = [...record.procedures(kinds), ...kinds.flatMap((other) => record.conditions(other))];
   if (continuing.some(({ active, start }) => active && start < longBefore)) return true;
-  if (kind === 'invasive-ventilation') return false;
+  if (!isMask) return false;
   const atHome: Concept[] = kind === 'cpap' ? ['ventilator-dependence', 'sleep-apnoea'] : ['ventilator-dependence'];
-  return historyOf(view, atHome).some(({ active, age }) => active && age === 'old');
+  return record.history(atHome).some(({ active, age }) => active && age === 'old');
 }
+
+const diagnosedVentilation = (record: Excerpt, kind: Ventilator): Entry[] =>
+  record.conditions(kind).filter(({ age }) => age !== 'old');
 
 /** Unplanned ventilation at any time from the day before diagnosis: the test may follow the intubation. */
-export function ventilationEvidence(view: View): Evidence[] {
-  const since = view.dayOfDiagnosis - DAY;
-  const given: Evidence[][] = VENTILATION.map((kind) => {
+function readVentilation(record: Excerpt, time: Timeline): Reading {
+  const since = time.dayOfDiagnosis - DAY;
+  const given = VENTILATORS.flatMap((kind): Evidence[] => {
     const entries = [
-      ...view.procedures(kind).filter(({ last }) => last.end >= since),
-      ...view.conditions(kind).filter(({ age }) => age !== 'old'),
-      ...view.index
-        .findings(kind)
-        .filter(({ present, start, end }) => present && end >= since && start <= view.horizon),
+      ...record.procedures([kind]).filter(({ last }) => last.end >= since),
+      ...diagnosedVentilation(record, kind),
+      ...record.findings(kind).filter(({ present, start, end }) => present && end >= since && start <= time.horizon),
     ];
-    return entries.length === 0 || isPlanned(view, kind) ? [] : entries;
+    return entries.length === 0 || isPlanned(record, time, kind) ? [] : entries;
   });
-  const dependence: Evidence[] = view.conditions('ventilator-dependence').filter(({ age }) => age === 'new');
-  return dependence.concat(...given);
+  return record.yesIfAny([...firstInThisIllness(record.conditions('ventilator-dependence')), ...given]);
 }
 
-export const readVentilation = (view: View): Reading => view.verdict('ventilation', ventilationEvidence(view));
-
-/** Ventilated at the clock. It silences a critical card, so an episode that has ended does not count. */
-export function readInvasiveVentilation(view: View, oxygen: Reading): Reading {
-  const kind = 'invasive-ventilation';
-  const procedures = view.procedures(kind);
-  const noted = [
-    ...procedures.filter(({ hasEnded }) => !hasEnded),
-    ...view.index.findings(kind).filter(({ present }) => present),
-  ];
-  const evidence = [...procedures.filter(({ active }) => active), ...view.within(noted, VITAL_HOURS)];
-  const isOff = evidence.length > 0 && (oxygen.value?.high === NO.high || isPlanned(view, kind));
-  return view.verdict(kind, isOff ? [] : evidence);
+function currentLevels(record: Excerpt, time: Timeline): OxygenLevel[] {
+  const { evidence, candidate } = time.once(readOxygen, record);
+  return [...evidence, candidate].filter(isOxygenLevel);
 }
 
-export function intensiveCareEvidence(view: View): Evidence[] {
-  const since = view.dayOfDiagnosis;
-  const stays = view.index.encounters
-    .filter(({ intensive, running, began, ended }) => intensive && (running || ((ended ?? began)?.end ?? NaN) >= since))
+/** By the device that is charted now or, where none is, by a diagnosis that is still active. */
+function readVentilated(record: Excerpt, time: Timeline): Reading {
+  const levels = currentLevels(record, time);
+  if (levels.some(({ device, low }) => device !== undefined || low === 0)) {
+    return record.yesIfAny(levels.filter(({ device }) => isVentilator(device) && !isPlanned(record, time, device)));
+  }
+  const diagnosed = VENTILATORS.flatMap((kind) => {
+    const entries = diagnosedVentilation(record, kind);
+    return entries.length === 0 || isPlanned(record, time, kind) ? [] : entries;
+  });
+  const dependence = firstInThisIllness(record.conditions('ventilator-dependence'));
+  return record.yesIfAny([...diagnosed, ...dependence].filter(({ active }) => active));
+}
+
+const STILL_INTUBATED_HOURS = 12;
+
+/** It quietens a critical card, so it is yes only when nothing casts doubt on it. */
+function readInvasiveVentilation(record: Excerpt, time: Timeline): Reading {
+  const levels = currentLevels(record, time);
+  const intubated = levels.filter(({ device }) => device === 'invasive-ventilation');
+  if (intubated.length === 0 || isPlanned(record, time, 'invasive-ventilation')) return record.yesIfAny([]);
+  const since = time.episode.at - STILL_INTUBATED_HOURS * HOUR;
+  const isCertain =
+    time.once(readOxygen, record).basis === 'recorded' &&
+    levels.length === intubated.length &&
+    intubated.every(({ deviceAt, isDeviceDoubted }) => deviceAt >= since && !isDeviceDoubted);
+  return isCertain ? record.yesIfAny(intubated) : inDoubt('the tube may have been removed since', intubated);
+}
+
+function readIntensiveCare(record: Excerpt, time: Timeline): Reading {
+  const since = time.dayOfDiagnosis;
+  const stays = record
+    .intensiveStays()
+    .filter(({ running, began, ended }) => running || ((ended ?? began)?.end ?? NaN) >= since)
     .map(({ source, began }) => ({ ...(began ?? UNDATED), source }))
-    .filter(({ start }) => !(start > view.horizon));
-  return [...stays, ...view.procedures('intensive-care').filter(({ last }) => last.end >= since)];
+    .filter(({ start }) => !(start > time.horizon));
+  return record.yesIfAny([...stays, ...record.procedures().filter(({ last }) => last.end >= since)]);
 }
 
-export const readIntensiveCare = (view: View): Reading => view.verdict('intensive-care', intensiveCareEvidence(view));
+function readInIntensiveCare(record: Excerpt, { episode: { at } }: Timeline): Reading {
+  const stays = record
+    .intensiveStays()
+    .filter(({ running, began, ended }) => !(began && began.start > at) && (running || (ended && ended.start > at)))
+    .map(({ source, began }) => ({ ...(began ?? UNDATED), source }));
+  return record.yesIfAny([...stays, ...record.procedures().filter(({ active, start }) => active && !(start > at))]);
+}
+
+const INTENSIVE_CARE: Sources = { encounters: ['intensive-care'], procedures: ['intensive-care'] };
+
+export const COMPLICATIONS = {
+  'cardiac-complication': newCondition(
+    'new cardiac complication',
+    'New in this illness: arrhythmia, pericardial effusion, heart failure or pulmonary oedema?',
+    // prettier-ignore
+    ['arrhythmia', 'life-threatening-arrhythmia', 'atrial-fibrillation', 'pericardial-effusion', 'heart-failure', 'pulmonary-oedema'],
+  ),
+  'life-threatening-arrhythmia': newCondition(
+    'life-threatening arrhythmia',
+    'New ventricular tachycardia, ventricular fibrillation or complete heart block?',
+    ['life-threatening-arrhythmia'],
+  ),
+  'septic-shock': complication('septic shock', 'In septic shock?', { conditions: ['septic-shock'] }, readSepticShock),
+  'acute-dialysis': complication(
+    'acute dialysis',
+    'Dialysed for acute kidney failure?',
+    { conditions: KIDNEY_FAILURE, procedures: ['dialysis'] },
+    readAcuteDialysis,
+  ),
+  ventilation: complication(
+    'ventilation',
+    'Unplanned ventilation in this illness, invasive or not?',
+    VENTILATION_SOURCES,
+    readVentilation,
+  ),
+  'ventilated-now': complication(
+    'ventilated now',
+    'Ventilated now, invasively or not?',
+    VENTILATION_SOURCES,
+    readVentilated,
+  ),
+  'invasive-ventilation': complication(
+    'invasive ventilation',
+    'Invasively ventilated now?',
+    VENTILATION_SOURCES,
+    readInvasiveVentilation,
+  ),
+  'intensive-care': complication(
+    'intensive care',
+    'Admitted to intensive care in this illness?',
+    INTENSIVE_CARE,
+    readIntensiveCare,
+  ),
+  'intensive-care-now': complication(
+    'in intensive care now',
+    'In intensive care now?',
+    INTENSIVE_CARE,
+    readInIntensiveCare,
+  ),
+};

@@ -1,138 +1,233 @@
 // What the patient had before this illness.
-import { INPUTS } from '../catalogue.js';
-import { exceeds, NO, type Range, reaches, UNKNOWN, YES } from '../../common/range.js';
 import { DAY } from '../../common/calendar.js';
+import { exceeds, NO } from '../../common/range.js';
 import type { Concept } from '../concepts.js';
-import { inDoubt, NONE_RECORDED, NOT_KNOWN, type Reading, recordedYes } from '../reading.js';
-import { type Entry, isHistory, type View } from '../view.js';
+import type { Excerpt } from '../excerpt.js';
+import type { Evidence } from '../facts.js';
+import { inDoubt, NOT_KNOWN, type Reading, recordedYes } from '../reading.js';
+import { LABORATORY_HOURS, latest, type Timeline } from '../timeline.js';
+import { type InputDefinition, number, type Sources, yesNo } from './declare.js';
+import { readLatest } from './latest.js';
 
-export function historyOf(view: View, concepts: readonly Concept[]): Entry[] {
-  const entries: Entry[] = [];
-  for (const concept of concepts) {
-    for (const entry of view.conditions(concept)) if (isHistory(entry)) entries.push(entry);
-    for (const entry of view.procedures(concept)) if (isHistory(entry)) entries.push(entry);
-  }
-  return entries;
-}
+const coded = (...concepts: Concept[]): Sources => ({ conditions: concepts, procedures: concepts });
 
-const activeConditions = (view: View, concept: Concept): Entry[] =>
-  view.conditions(concept).filter(({ active }) => active);
+const everHad = (record: Excerpt): Reading => record.yesIfAny(record.history());
 
-const HEART_DISEASE: readonly Concept[] = ['myocardial-infarction', 'angina', 'heart-failure', 'atrial-fibrillation'];
-const CARDIOVASCULAR: readonly Concept[] = [...HEART_DISEASE, 'cerebrovascular-disease', 'peripheral-arterial-disease'];
+const history = (label: string, question: string, from: Sources, read: InputDefinition['read'] = everHad) =>
+  yesNo({ label, kind: 'history', question, from, read });
 
-export const readCardiovascularDisease = (view: View): Reading =>
-  view.verdict('cardiovascular-disease', historyOf(view, CARDIOVASCULAR));
+export const HEART_DISEASE = ['myocardial-infarction', 'angina', 'heart-failure', 'atrial-fibrillation'] as const;
+export const KIDNEY_FAILURE = ['dialysis', 'ckd-stage-5'] as const;
 
 /** The eleven groups of the 4C score. */
-const COMORBIDITY_GROUPS: readonly (readonly Concept[])[] = [
-  [...HEART_DISEASE, 'chronic-cardiac-disease'],
-  ['chronic-respiratory-disease'],
-  ['ckd-stage-4', 'ckd-stage-5', 'dialysis'],
-  ['liver-disease'],
-  ['dementia'],
-  ['neurological-disease'],
-  ['connective-tissue-disease'],
-  ['diabetes'],
-  ['hiv'],
-  ['malignancy'],
-  ['obesity'],
-];
+export const COMORBIDITY_GROUPS = {
+  cardiac: [...HEART_DISEASE, 'chronic-cardiac-disease'],
+  respiratory: ['chronic-respiratory-disease'],
+  kidney: ['ckd-stage-4', ...KIDNEY_FAILURE],
+  liver: ['liver-disease'],
+  dementia: ['dementia'],
+  neurological: ['neurological-disease'],
+  connective: ['connective-tissue-disease'],
+  diabetes: ['diabetes'],
+  hiv: ['hiv'],
+  malignancy: ['malignancy'],
+  obesity: ['obesity'],
+} as const satisfies Record<string, readonly Concept[]>;
 
-export function readComorbidities(view: View): Reading {
-  const groups = COMORBIDITY_GROUPS.map((concepts) => historyOf(view, concepts)).filter(
-    (entries) => entries.length > 0,
-  );
-  if (groups.length === 0) return view.verdict('comorbidities', []);
-  const high = view.index.isUnread('comorbidities') ? INPUTS.comorbidities.plausible.high : groups.length;
-  return { basis: 'recorded', value: { low: groups.length, high }, evidence: ([] as Entry[]).concat(...groups) };
-}
+export type ComorbidityGroup = keyof typeof COMORBIDITY_GROUPS;
 
-export function dependencyFromBarthel({ low, high }: Range): Range {
-  if (reaches(low, 60)) return NO;
-  return reaches(high, 60) ? UNKNOWN : YES;
-}
+const GROUP_OF = new Map(
+  Object.entries(COMORBIDITY_GROUPS).flatMap(([group, concepts]) =>
+    concepts.map((concept): [unknown, ComorbidityGroup] => [concept, group as ComorbidityGroup]),
+  ),
+);
 
-export function readDependency(view: View, barthel: Reading): Reading {
-  const coded = historyOf(view, ['dependency']);
-  if (coded.length > 0) return recordedYes(coded);
-  const byIndex = barthel.basis === 'recorded' && barthel.value ? dependencyFromBarthel(barthel.value) : undefined;
-  if (byIndex === YES) return recordedYes(barthel.evidence);
-  if (byIndex === UNKNOWN || barthel.unusable) {
-    return { ...inDoubt('the Barthel index does not settle it', barthel.evidence), unusable: barthel.unusable };
-  }
-  const verdict = view.verdict('dependency', []);
-  return byIndex && verdict.value ? { basis: 'recorded', value: NO, evidence: barthel.evidence } : verdict;
+export const conceptOf = (evidence: Evidence): unknown => ('concept' in evidence ? evidence.concept : undefined);
+
+export const groupsIn = (evidence: readonly Evidence[]): Set<ComorbidityGroup> =>
+  new Set(evidence.flatMap((entry) => GROUP_OF.get(conceptOf(entry)) ?? []));
+
+function readComorbidities(record: Excerpt): Reading {
+  const evidence = record.history();
+  if (evidence.length === 0) return record.yesIfAny(evidence);
+  const { size } = groupsIn(evidence);
+  return { basis: 'recorded', value: { low: size, high: record.isUnread ? record.plausible.high : size }, evidence };
 }
 
 export const SEVERE_CREATININE_MG_DL = 3;
-export const RAISED_CREATININE = 'a creatinine over 3 mg/dL may be acute';
 
-export function readKidneyDisease(view: View): Reading {
-  const creatinines = view.index.measurements('creatinine');
-  const horizon = view.window(48).end;
+/** The current creatinine is left to implications.ts, since a user may correct it. */
+function readKidneyDisease(record: Excerpt, time: Timeline): Reading {
+  const creatinines = record.measurements('creatinine');
+  const horizon = time.window(LABORATORY_HOURS).end;
   // A number without a usable unit is over 3 mg/dL only if it is over 3 as written.
   const raised = creatinines.filter(
     ({ start, high, written }) =>
       !(start > horizon) && exceeds(Number.isNaN(high) ? written.value : high, SEVERE_CREATININE_MG_DL),
   );
-  const beforeIllness = view.episode.diagnosis.start - 14 * DAY;
+  const beforeIllness = time.episode.diagnosis.start - 14 * DAY;
   const chronic = raised.filter(
     ({ low, end, problem }) => !problem && end < beforeIllness && exceeds(low, SEVERE_CREATININE_MG_DL),
   );
-  const evidence = [...historyOf(view, ['dialysis', 'ckd-stage-5']), ...chronic];
+  const evidence = [...record.history(KIDNEY_FAILURE), ...chronic];
   if (evidence.length > 0) return recordedYes(evidence);
-  const stage4 = historyOf(view, ['ckd-stage-4']);
+  const stage4 = record.history(['ckd-stage-4']);
   if (stage4.length > 0) return inDoubt('stage 4 may or may not mean a creatinine over 3 mg/dL', stage4);
-  return raised.length > 0 ? inDoubt(RAISED_CREATININE, raised) : view.verdict('severe-kidney-disease', []);
+  const current = raised.length > 0 ? time.choose(creatinines, LABORATORY_HOURS) : [];
+  const earlier = raised.filter((creatinine) => !current.includes(creatinine));
+  return earlier.length > 0 ? inDoubt('a creatinine over 3 mg/dL may be acute', earlier) : record.yesIfAny([]);
 }
 
 /** On dialysis now, and already before this illness or with stage 5. */
-export function readChronicDialysis(view: View): Reading {
-  const conditions = activeConditions(view, 'dialysis');
-  const recent = view.procedures('dialysis').filter(({ last }) => last.end >= view.dayOfDiagnosis - 28 * DAY);
-  const isChronic = historyOf(view, ['dialysis', 'ckd-stage-5']).length > 0;
-  return view.verdict('chronic-dialysis', isChronic ? [...conditions, ...recent] : []);
+function readChronicDialysis(record: Excerpt, time: Timeline): Reading {
+  if (record.history().length === 0) return record.yesIfAny([]);
+  const conditions = record.diagnoses(['dialysis']).filter(({ active }) => active);
+  const recent = record.procedures(['dialysis']).filter(({ last }) => last.end >= time.dayOfDiagnosis - 28 * DAY);
+  return record.yesIfAny([...conditions, ...recent]);
 }
 
 /** Any record of smoking outranks a later "never". No record is no answer. */
-export function readSmoking(view: View): Reading {
+function readSmoking(record: Excerpt, time: Timeline): Reading {
   const said = (concept: Concept) => [
-    ...view.conditions(concept),
-    ...view.within(view.index.findings(concept), Infinity).filter(({ present }) => present),
+    ...record.diagnoses([concept]),
+    ...time.within(record.findings(concept), Infinity).filter(({ present }) => present),
   ];
   const smoked = said('smoker');
   if (smoked.length > 0) return recordedYes(smoked);
   const never = said('never-smoker');
-  return never.length > 0 && !view.index.isUnread('ever-smoked')
-    ? { basis: 'recorded', value: NO, evidence: never }
-    : NOT_KNOWN;
+  return never.length > 0 && !record.isUnread ? { basis: 'recorded', value: NO, evidence: never } : NOT_KNOWN;
 }
 
-export function readLongTermOxygen(view: View): Reading {
-  const entries = historyOf(view, ['long-term-oxygen']).filter(({ active }) => active);
-  return view.verdict('long-term-oxygen', entries);
+/** Oxygen that was first called long-term in this illness may be the result of it. */
+function readLongTermOxygen(record: Excerpt): Reading {
+  const entries = record.history().filter(({ active }) => active);
+  const isSure = entries.length === 0 || entries.some(({ age }) => age === 'old');
+  return isSure ? record.yesIfAny(entries) : inDoubt('recorded during this illness, with no onset date', entries);
 }
 
-export const readHypercapnicFailure = (view: View): Reading =>
-  view.verdict('hypercapnic-failure', view.conditions('hypercapnic-failure'));
+// The next three only ever add a caution, so they count whether they are old or new.
 
-// The four below only ever add a caution, so they count whether they are old or new.
+const activeDiagnoses = (record: Excerpt): Evidence[] => record.diagnoses().filter(({ active }) => active);
 
-export function readImmunosuppression(view: View): Reading {
-  const treated = view.procedures('immunosuppression').filter(({ last }) => !(last.end < view.episode.at - 365 * DAY));
-  return view.verdict('immunosuppression', [...activeConditions(view, 'immunosuppression'), ...treated]);
+function readImmunosuppression(record: Excerpt, { episode }: Timeline): Reading {
+  const treated = record.procedures().filter(({ last }) => !(last.end < episode.at - 365 * DAY));
+  return record.yesIfAny([...activeDiagnoses(record), ...treated]);
 }
 
-export const readTransplant = (view: View): Reading =>
-  view.verdict('transplant', [...view.conditions('transplant'), ...view.procedures('transplant')]);
-
-export const readActiveCancer = (view: View): Reading =>
-  view.verdict('active-cancer', activeConditions(view, 'malignancy'));
-
-export function readPregnancy(view: View): Reading {
+function readPregnancy(record: Excerpt, time: Timeline): Reading {
+  const entries = [
+    ...activeDiagnoses(record),
+    ...record.findings('pregnancy').filter(({ start }) => !(start > time.horizon)),
+  ];
   // An entry left on the problem list cannot be the current pregnancy after 44 weeks.
-  const entries = [...activeConditions(view, 'pregnancy'), ...view.within(view.index.findings('pregnancy'), Infinity)];
-  const current = entries.filter(({ end }) => !(end < view.episode.at - 44 * 7 * DAY));
-  return current.length === 0 && view.index.patient?.male ? NONE_RECORDED : view.verdict('pregnancy', current);
+  return record.yesIfAny(entries.filter(({ end }) => !(end < time.episode.at - 44 * 7 * DAY)));
 }
+
+/** Coded anywhere: as a problem, a Procedure, an order, a Consent, a Flag or the answer to a question. */
+function standing(record: Excerpt, time: Timeline, concept: Concept): Evidence[] {
+  // Care that ended before this illness is over. An order or a problem stands until it is withdrawn.
+  const given = record.procedures([concept]).filter(({ last }) => !(last.end < time.dayOfDiagnosis - 28 * DAY));
+  const stated = record.findings(concept).filter(({ present, start }) => present && !(start > time.horizon));
+  return [...record.conditions(concept).filter(({ active }) => active), ...given, ...stated];
+}
+
+function readTreatmentLimit(record: Excerpt, time: Timeline): Reading {
+  const [reversal] = latest(standing(record, time, 'for-resuscitation'));
+  const limits = standing(record, time, 'treatment-limit');
+  return record.yesIfAny(reversal ? limits.filter(({ start }) => start > reversal.end) : limits);
+}
+
+const LIMITS = ['treatment-limit', 'for-resuscitation'] as const;
+
+export const HISTORY = {
+  barthel: number({
+    label: 'Barthel index',
+    kind: 'history',
+    plausible: [0, 100],
+    unit: '',
+    from: { assessments: ['barthel', 'barthel-panel'] },
+    read: (record, time) => readLatest(record.measurements('barthel'), Infinity, record, time),
+  }),
+  dependency: history('dependency', 'Dependent on others for daily living (Barthel index under 60)?', {
+    conditions: ['dependency'],
+    // The Barthel index settles it too, so it is not known to be absent unless that was read.
+    assessments: ['barthel', 'barthel-panel'],
+  }),
+  'cardiovascular-disease': history(
+    'cardiovascular disease',
+    'History of stroke or TIA, peripheral arterial disease, infarction, angina, heart failure or atrial fibrillation?',
+    { conditions: [...HEART_DISEASE, 'cerebrovascular-disease', 'peripheral-arterial-disease'] },
+  ),
+  'severe-kidney-disease': history(
+    'severe kidney disease',
+    'Before this illness: dialysis, stage 5 kidney disease or creatinine over 3 mg/dL (265 µmol/L)?',
+    { conditions: COMORBIDITY_GROUPS.kidney, procedures: ['dialysis'], creatinine: ['creatinine'] },
+    readKidneyDisease,
+  ),
+  comorbidities: number({
+    label: 'comorbidities',
+    kind: 'history',
+    plausible: [0, 11],
+    unit: '',
+    from: { conditions: Object.values(COMORBIDITY_GROUPS).flat() },
+    read: readComorbidities,
+  }),
+  'ever-smoked': yesNo({
+    label: 'ever smoked',
+    kind: 'history',
+    question: 'Ever smoked?',
+    from: { conditions: ['smoker', 'never-smoker'], assessments: ['smoking-status'] },
+    alsoSees: ['smoker', 'never-smoker'],
+    read: readSmoking,
+  }),
+  'long-term-oxygen': history(
+    'long-term oxygen',
+    'On long-term oxygen?',
+    coded('long-term-oxygen'),
+    readLongTermOxygen,
+  ),
+  'hypercapnic-failure': history(
+    'hypercapnic failure',
+    'Confirmed hypercapnic respiratory failure?',
+    { conditions: ['hypercapnic-failure'] },
+    (record) => record.yesIfAny(record.conditions('hypercapnic-failure')),
+  ),
+  'chronic-dialysis': history(
+    'chronic dialysis',
+    'On chronic dialysis?',
+    { conditions: KIDNEY_FAILURE, procedures: ['dialysis'] },
+    readChronicDialysis,
+  ),
+  immunosuppression: history(
+    'immunosuppression',
+    'Immunosuppressed?',
+    coded('immunosuppression'),
+    readImmunosuppression,
+  ),
+  transplant: history('transplant', 'Has an organ or stem cell transplant?', coded('transplant'), (record) =>
+    record.yesIfAny([...record.diagnoses(), ...record.procedures()]),
+  ),
+  'active-cancer': history('active cancer', 'Has active cancer?', { conditions: ['malignancy'] }, (record) =>
+    record.yesIfAny(activeDiagnoses(record)),
+  ),
+  pregnancy: yesNo({
+    label: 'pregnancy',
+    kind: 'history',
+    question: 'Pregnant?',
+    from: { conditions: ['pregnancy'], assessments: ['pregnancy-status'] },
+    alsoSees: ['pregnancy'],
+    read: readPregnancy,
+  }),
+  'palliative-care': history(
+    'palliative care',
+    'Receiving palliative care?',
+    { ...coded('palliative-care'), orders: ['palliative-care'] },
+    (record, time) => record.yesIfAny(standing(record, time, 'palliative-care')),
+  ),
+  'treatment-limit': history(
+    'limit of treatment',
+    'Has an agreed limit of treatment, such as not for resuscitation?',
+    { ...coded(...LIMITS), orders: LIMITS, assessments: ['resuscitation-status'] },
+    readTreatmentLimit,
+  ),
+};

@@ -1,58 +1,136 @@
-import { NO, type Range, reaches, UNKNOWN, YES } from '../../common/range.js';
+// Breathlessness, the level of consciousness, and how long the patient has been ill.
 import { DAY, isVague } from '../../common/calendar.js';
-import type { Evidence } from '../facts.js';
-import { inDoubt, isMeasurement, type Reading } from '../reading.js';
-import { latest, newestStart, type View, VITAL_HOURS } from '../view.js';
-import { agreedAnswer, type Answer, answerFrom } from './answers.js';
+import { exactly, hull, NO, type Range, UNKNOWN, YES } from '../../common/range.js';
+import { earliest } from '../episode.js';
+import type { Excerpt } from '../excerpt.js';
+import type { Datum, Evidence, Measurement } from '../facts.js';
+import { NOT_KNOWN, type Reading } from '../reading.js';
+import { latest, newestStart, type Timeline, VITAL_HOURS } from '../timeline.js';
+import { number, yesNo } from './declare.js';
+import { derived, groupByTime } from './derived.js';
+import { asAnswer, isUsable, readLatest } from './latest.js';
 
 const SYMPTOM_DAYS = 14;
 
-/** What was recorded or refuted from a fortnight before the diagnosis on. A resolved symptom says neither. */
-function statements(view: View, symptom: 'dyspnoea' | 'confusion'): Answer[] {
-  const since = view.episode.diagnosis.start - SYMPTOM_DAYS * DAY;
-  const say = (answer: Range) => (entry: Evidence) => answerFrom(entry, entry, answer);
-  const observed = view.within(view.index.findings(symptom), Infinity);
-  return [
-    ...view
-      .conditions(symptom)
-      .filter((entry) => entry.active)
-      .map(say(YES)),
-    ...view.conditions(symptom, 'refuted').map(say(NO)),
-    ...observed.filter((finding) => finding.present === true).map(say(YES)),
-    ...observed.filter((finding) => finding.present === false).map(say(NO)),
-  ].filter((statement) => (isVague(statement) ? statement.start : statement.end) >= since);
+export const answerAt = ({ source, start, end }: Evidence, { low, high }: Range): Datum => ({
+  source,
+  start,
+  end,
+  low,
+  high,
+  problem: undefined,
+});
+
+/** Answers that cannot be ordered and differ leave the input open. */
+export function agreedAnswer(evidence: readonly Datum[]): Reading {
+  const [first] = evidence;
+  return first ? asAnswer({ basis: 'recorded', value: evidence.reduce<Range>(hull, first), evidence }) : NOT_KNOWN;
 }
 
-export const readDyspnoea = (view: View): Reading => agreedAnswer(latest(statements(view, 'dyspnoea')));
+/** What was recorded or refuted from a fortnight before the diagnosis on. A resolved symptom says neither. */
+function statements(record: Excerpt, time: Timeline, symptom: 'dyspnoea' | 'confusion'): Datum[] {
+  const since = time.episode.diagnosis.start - SYMPTOM_DAYS * DAY;
+  const said: Datum[] = [];
+  for (const entry of record.conditions(symptom)) if (entry.active) said.push(answerAt(entry, YES));
+  for (const entry of record.refuted(symptom)) said.push(answerAt(entry, NO));
+  for (const finding of time.within(record.findings(symptom), Infinity)) {
+    if (finding.present !== undefined) said.push(answerAt(finding, finding.present ? YES : NO));
+  }
+  return said.filter((statement) => (isVague(statement) ? statement.start : statement.end) >= since);
+}
+
+const GCS_PARTS = { 'gcs-eye': 4, 'gcs-verbal': 5, 'gcs-motor': 6 } as const;
+const PARTS = Object.keys(GCS_PARTS) as (keyof typeof GCS_PARTS)[];
+
+/** The sum of one time's parts. Some parts can prove it under 15; an unusable one, such as "T", leaves it a range. */
+function sumOfParts(group: readonly [Measurement, ...Measurement[]]): Measurement | [] {
+  let [low, high] = [0, 0];
+  for (const part of PARTS) {
+    const given: Range[] = group.filter((item) => item.quantity === part && !Number.isNaN(item.low));
+    const range = given.length > 0 ? given.reduce(hull) : { low: 1, high: GCS_PARTS[part] };
+    low += range.low;
+    high += range.high;
+  }
+  if (high === 15 && low < 15 && group.every(isUsable)) return [];
+  const sum = derived(group[0], 'gcs', low, high);
+  return group[0].problem === 'no usable date' ? { ...sum, problem: 'no usable date' } : sum;
+}
+
+function readGcs(record: Excerpt, time: Timeline): Reading {
+  const totals = record.measurements('gcs');
+  const parts = PARTS.flatMap((part) => record.measurements(part));
+  if (parts.length === 0) return readLatest(totals, VITAL_HOURS, record, time);
+  const totalled = groupByTime(totals.filter(isUsable));
+  const sums = [...groupByTime(parts)].flatMap(([at, group]) => (totalled.has(at) ? [] : sumOfParts(group)));
+  const reading = readLatest([...totals, ...sums], VITAL_HOURS, record, time);
+  const faulty = parts.find(
+    (part) =>
+      !isUsable(part) && !totalled.has(part.start) && reading.evidence.some(({ start }) => start === part.start),
+  );
+  return faulty ? { ...reading, unusable: faulty } : reading;
+}
+
+/** An ACVPU in the window decides, unless a Condition is later. */
+function readConfusion(record: Excerpt, time: Timeline): Reading {
+  const levels = [...record.findings('alert'), ...record.findings('not-alert')].map((level): Datum => {
+    if (level.present === undefined) return { ...answerAt(level, exactly(NaN)), problem: 'unknown answer' };
+    return answerAt(level, level.concept === 'alert' ? NO : YES);
+  });
+  const examined = readLatest(levels, VITAL_HOURS, record, time);
+  const examinedAt = newestStart(examined.unusable ? [...examined.evidence, examined.unusable] : examined.evidence);
+  const said = statements(record, time, 'confusion');
+  // An entry that cannot be read does not undo a finding of confusion.
+  const stated = said.filter(({ end, low }) => end > examinedAt || (low === 1 && examined.basis === 'unknown'));
+  if (stated.length === 0) return asAnswer(examined);
+  const { history, unusable } = examined;
+  const chosen = levels.filter((level) => examined.evidence.includes(level));
+  return { ...agreedAnswer(latest([...chosen, ...stated])), history, unusable };
+}
 
 export function confusionFromGcs({ low, high }: Range): Range {
-  if (reaches(low, 15)) return NO;
-  return reaches(high, 15) ? UNKNOWN : YES;
+  if (low >= 15) return NO;
+  return high >= 15 ? UNKNOWN : YES;
 }
 
-/** A GCS or ACVPU in the window decides, unless a Condition is later. */
-export function readConfusion(view: View, gcs: Reading): Reading {
-  const acvpu = [...view.index.findings('alert'), ...view.index.findings('not-alert')];
-  const examinations = [
-    ...gcs.evidence.filter(isMeasurement).map((total) => answerFrom(total, total, confusionFromGcs(total))),
-    ...acvpu
-      .filter(({ present }) => present)
-      .map((level) => answerFrom(level, level, level.concept === 'alert' ? NO : YES)),
-  ];
-  const examined = view.choose(examinations, VITAL_HOURS);
-  const examinedAt = newestStart(examined);
-  const stated = statements(view, 'confusion').filter(({ end }) => end > examinedAt);
-  const reading = agreedAnswer(latest([...examined, ...stated]));
-  const unreadable = view.rivals(acvpu, reading.evidence, VITAL_HOURS).find(({ present }) => present === undefined);
-  if (!unreadable || reading.value?.low === 1) return reading;
-  return {
-    ...inDoubt('the latest entry cannot be read', reading.evidence),
-    unusable: { ...unreadable, problem: 'unknown answer' },
-  };
-}
-
-/** A GCS of 15 no longer holds once the patient is found confused or unresponsive after it. */
-export function gcsBesideConfusion(gcs: Reading, confusion: Reading): Reading {
-  const isOutdated = gcs.value?.low === 15 && confusion.value?.low === 1;
-  return isOutdated ? inDoubt('confusion was recorded after a GCS of 15', gcs.evidence) : gcs;
-}
+export const SYMPTOMS = {
+  gcs: number({
+    label: 'GCS',
+    kind: 'vital',
+    plausible: [3, 15],
+    normal: [15, 15],
+    unit: '',
+    from: { consciousness: ['gcs', ...PARTS] },
+    read: readGcs,
+  }),
+  dyspnoea: yesNo({
+    label: 'dyspnoea',
+    kind: 'bedside',
+    question: 'Breathless?',
+    from: { conditions: ['dyspnoea'] },
+    alsoSees: ['dyspnoea'],
+    read: (record, time) => agreedAnswer(latest(statements(record, time, 'dyspnoea'))),
+  }),
+  confusion: yesNo({
+    label: 'confusion',
+    kind: 'bedside',
+    question: 'Newly confused, or not alert?',
+    from: { consciousness: ['acvpu'], conditions: ['confusion'] },
+    alsoSees: ['alert', 'not-alert', 'confusion'],
+    read: readConfusion,
+  }),
+  'days-ill': number({
+    label: 'days since onset',
+    kind: 'history',
+    plausible: [0, 1000],
+    unit: '',
+    from: { assessments: ['symptom-onset'] },
+    read(record, time) {
+      const { diagnosis, at } = time.episode;
+      const since = diagnosis.start - 2 * SYMPTOM_DAYS * DAY;
+      const onsets = record.findings('symptom-onset').filter(({ start }) => start >= since && start <= at);
+      const onset = earliest<Evidence>(onsets) ?? diagnosis;
+      const value = exactly(Math.min(time.daysSince(onset.start), record.plausible.high));
+      return { basis: onsets.length > 0 ? 'recorded' : 'derived', value, evidence: [onset] };
+    },
+  }),
+};

@@ -2,7 +2,7 @@ import type { Calendar, Span } from '../../common/calendar.js';
 import type { Meaning } from '../concepts.js';
 import type { ConditionFact, Fact } from '../facts.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../../common/json.js';
-import { idInReference, referenceIn, sourceOf } from '../references.js';
+import { idIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept, type Terminology } from '../terminology.js';
 
@@ -32,11 +32,11 @@ function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'st
   return calendar.parse(dateTime ?? fieldsOf(period)[end]);
 }
 
-/** A diagnosis that we could not have recognised is no evidence that the patient has no history. */
-function whyUnread(code: unknown, terminology: Terminology): readonly Meaning[] {
+/** An entry that we could not have recognised is no evidence that the patient has no history. */
+export function whyUnread(code: unknown, terminology: Terminology): readonly Meaning[] {
   const systems = listOf(fieldsOf(code).coding).map((coding) => textOf(fieldsOf(coding).system));
   if (systems.some((system) => system !== undefined && terminology.knowsSystem(system))) return [];
-  return systems.length > 0 ? ['unmapped-diagnosis'] : ['uncoded-diagnosis'];
+  return systems.length > 0 ? ['unmapped-entry'] : ['uncoded-entry'];
 }
 
 export function readCondition(condition: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
@@ -54,16 +54,19 @@ export function readCondition(condition: Json, facts: Fact[], { terminology, cal
 
   const isBack = clinical.some((code) => BACK.includes(code));
   const abatedSomehow = !isAbsent(condition.abatementString ?? condition.abatementAge ?? condition.abatementRange);
-  const encounter = referenceIn(condition.encounter);
+  const onset = timeOf(calendar, condition.onsetDateTime, condition.onsetPeriod, 'start');
+  const abated = isBack ? undefined : timeOf(calendar, condition.abatementDateTime, condition.abatementPeriod, 'end');
+  const isMomentary = onset !== undefined && abated !== undefined && abated.start <= onset.start;
   const shared = {
     kind: 'condition' as const,
     source: sourceOf(condition, 'Condition'),
     certainty,
-    onset: timeOf(calendar, condition.onsetDateTime, condition.onsetPeriod, 'start'),
+    onset,
     recorded: calendar.parse(condition.recordedDate),
-    encounter: encounter && idInReference(encounter, 'Encounter'),
-    abated: isBack ? undefined : timeOf(calendar, condition.abatementDateTime, condition.abatementPeriod, 'end'),
+    encounter: idIn(condition.encounter, 'Encounter'),
+    abated: isMomentary ? undefined : abated,
     resolved: !isBack && (abatedSomehow || clinical.some((code) => OVER.includes(code))),
+    isMomentary,
   };
   for (const concept of meanings) if (isConcept(concept)) facts.push({ ...shared, concept });
   return true;

@@ -1,35 +1,86 @@
-import type { Meaning } from '../concepts.js';
-import type { Fact, Setting } from '../facts.js';
 import { fieldsOf, isAbsent, type Json, listOf } from '../../common/json.js';
-import { idsOf, sourceOf } from '../references.js';
+import type { Meaning } from '../concepts.js';
+import type { Fact, Placement, Setting, Stay } from '../facts.js';
+import { containedIn, idIn, idsOf, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
+import type { Terminology } from '../terminology.js';
 
 const UNDER_WAY: readonly unknown[] = ['arrived', 'triaged', 'in-progress', 'onleave'];
 const NEVER_HAPPENED: readonly unknown[] = ['planned', 'cancelled', 'entered-in-error'];
 
+export const meaningsIn = (codes: readonly unknown[], terminology: Terminology): Meaning[] =>
+  codes.flatMap((code) => terminology.resolve(code) ?? []);
+
+export const isIntensiveLocation = ({ type }: Json, terminology: Terminology): boolean =>
+  meaningsIn(listOf(type), terminology).includes('intensive-care');
+
+function settingOf(meanings: readonly Meaning[]): Setting {
+  if (meanings.includes('intensive-care') || meanings.includes('inpatient-care')) return 'inpatient';
+  if (meanings.includes('emergency-care')) return 'emergency';
+  return meanings.includes('ambulatory-care') ? 'community' : 'other';
+}
+
+function placementsOf(encounter: Json, whole: Stay, { terminology, calendar }: ChartRules): Placement[] {
+  const entries = listOf(encounter.location)
+    .map(fieldsOf)
+    .filter(({ status }) => status !== 'planned' && status !== 'reserved');
+  const starts = entries.map(({ period }) => calendar.parse(fieldsOf(period).start));
+  const lastMove = starts.reduce((last, start) => Math.max(last, start?.start ?? last), -Infinity);
+  return entries.map(({ location, period, status }, index) => {
+    const [id, contained] = [idIn(location, 'Location'), containedIn(encounter, location)];
+    const [began, ended] = [starts[index], calendar.parse(fieldsOf(period).end)];
+    // A site may map a ward by its id.
+    const mapped = id === undefined ? [] : terminology.lookUp('Location', id);
+    const byId = mapped.length > 0 ? mapped.includes('intensive-care') : undefined;
+    // A place that was never closed has been left once there is a later one.
+    const isCurrent =
+      status === 'active' || (status !== 'completed' && (began ? began.start >= lastMove : entries.length === 1));
+    const running = whole.running && !ended && isCurrent;
+    const intensive = contained ? isIntensiveLocation(contained, terminology) : byId;
+
+    return {
+      source: whole.source,
+      began: began ?? whole.began,
+      ended: ended ?? (isCurrent ? whole.ended : undefined),
+      running,
+      location: id && `Location/${id}`,
+      intensive,
+    };
+  });
+}
+
 export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules, fullUrl: unknown): boolean {
   const { terminology, calendar } = rules;
   if (NEVER_HAPPENED.includes(encounter.status)) return true;
-  const codes = [{ coding: [encounter.class] }, encounter.serviceType, ...listOf(encounter.type)];
-  const meanings: Meaning[] = [];
-  for (const code of codes) meanings.push(...(terminology.resolve(code) ?? []));
+  const meanings = meaningsIn(
+    [{ coding: [encounter.class] }, encounter.serviceType, ...listOf(encounter.type)],
+    terminology,
+  );
   const intensive = meanings.includes('intensive-care');
-  let setting: Setting = 'other';
-  if (intensive || meanings.includes('inpatient-care')) setting = 'inpatient';
-  else if (meanings.includes('emergency-care')) setting = 'emergency';
-
   const period = fieldsOf(encounter.period);
-  const ended = calendar.parse(period.end);
+  const [began, ended] = [calendar.parse(period.start), calendar.parse(period.end)];
+  const source = sourceOf(encounter, 'Encounter');
+  const running = !ended && UNDER_WAY.includes(encounter.status);
+  const disposition = terminology.resolve(fieldsOf(encounter.hospitalization).dischargeDisposition);
   facts.push({
     kind: 'encounter',
-    source: sourceOf(encounter, 'Encounter'),
+    source,
     ids: idsOf(encounter, 'Encounter', fullUrl),
-    setting,
+    setting: settingOf(meanings),
     intensive,
     nested: intensive || !isAbsent(encounter.partOf),
-    began: calendar.parse(period.start),
+    began,
     ended,
-    running: !ended && UNDER_WAY.includes(encounter.status),
+    running,
+    placements: placementsOf(encounter, { source, began, ended, running }, rules),
+    diagnoses: listOf(encounter.diagnosis).map(
+      (entry) => `Condition/${idIn(fieldsOf(entry).condition, 'Condition') ?? ''}`,
+    ),
+    endedInDeath: !running && (disposition?.includes('discharged-dead') ?? false),
   });
+  if (meaningsIn(listOf(encounter.reasonCode), terminology).includes('covid-19')) {
+    const undated = { onset: undefined, encounter: undefined, abated: undefined, resolved: false, isMomentary: false };
+    facts.push({ kind: 'condition', source, certainty: 'confirmed', recorded: began, ...undated, concept: 'covid-19' });
+  }
   return true;
 }

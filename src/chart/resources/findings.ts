@@ -1,58 +1,72 @@
 // The coded statements in an Observation or one of its components.
-import type { Concept, Meaning } from '../concepts.js';
-import type { Evidence, Fact } from '../facts.js';
-import { isAbsent, type Json, listOf } from '../../common/json.js';
+import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../common/json.js';
+import { type Concept, DEVICES, type Meaning } from '../concepts.js';
+import type { Fact } from '../facts.js';
+import type { Provenance } from '../measure.js';
 import type { ChartRules } from '../rules.js';
+
+/** Answers that mean the same under any question, such as a local flowsheet row. */
+const BREATHING_SUPPORT: readonly Concept[] = ['room-air', 'oxygen-therapy', ...DEVICES, 'extubation'];
 
 /** Codes that are a statement in themselves, as Observation.code, with no value or with a yes or a no. */
 const STATEMENTS: ReadonlySet<Meaning> = new Set<Concept>([
-  'room-air',
-  'oxygen-therapy',
-  'invasive-ventilation',
-  'non-invasive-ventilation',
-  'sars-cov-2-detected',
-  'dyspnoea',
-  'confusion',
-  'smoker',
-  'never-smoker',
+  ...BREATHING_SUPPORT,
+  ...(['dyspnoea', 'confusion', 'smoker', 'never-smoker', 'pregnancy', 'palliative-care', 'treatment-limit'] as const),
 ]);
-
-/** Answers that mean the same under any question, such as a local flowsheet row. */
-const BREATHING_SUPPORT: readonly Concept[] = [
-  'room-air',
-  'oxygen-therapy',
-  'invasive-ventilation',
-  'non-invasive-ventilation',
-  'cpap',
-];
 
 const ANSWERS_TO: ReadonlyMap<Meaning, readonly Concept[]> = new Map<Concept, Concept[]>([
   ['acvpu', ['alert', 'not-alert']],
   ['smoking-status', ['smoker', 'never-smoker']],
   ['pregnancy-status', ['pregnancy']],
+  ['resuscitation-status', ['treatment-limit', 'for-resuscitation', 'palliative-care']],
 ]);
-
-// The whole text must match: "NOT DETECTED" contains "DETECTED".
-const POSITIVE_TEXT = /^\s*(detected|positive)\s*$/i;
 
 const hasValue = (holder: Json): boolean =>
   Object.keys(holder).some((key) => key.startsWith('value') && !isAbsent(holder[key]));
 
-function verdict(holder: Json, answers: readonly Meaning[]): boolean | undefined {
+/** False when it gives a reason for having no value, or has its values in its parts. */
+const shouldAnswer = (holder: Json): boolean =>
+  hasValue(holder) || isAbsent(holder.dataAbsentReason ?? holder.component ?? holder.hasMember);
+
+function yesOrNo(holder: Json, answers: readonly Meaning[]): boolean | undefined {
   if (typeof holder.valueBoolean === 'boolean') return holder.valueBoolean;
   if (answers.includes('not:positive')) return false;
-  if (answers.includes('positive')) return true;
-  return typeof holder.valueString === 'string' && POSITIVE_TEXT.test(holder.valueString) ? true : undefined;
+  return answers.includes('positive') || undefined;
 }
 
-function isPositiveTest(holder: Json, answers: readonly Meaning[], { terminology }: ChartRules): boolean {
-  const flagged = (): boolean =>
-    listOf(holder.interpretation).some((flag) => terminology.resolve(flag)?.includes('positive'));
-  return verdict(holder, answers) ?? (answers.includes('sars-cov-2-detected') || flagged());
+export function addFinding(
+  facts: Fact[],
+  about: Provenance,
+  concept: Concept,
+  present: boolean | undefined,
+  test?: string,
+): void {
+  const { source, start, end, specimen, corrected } = about;
+  facts.push({ kind: 'finding', concept, present, source, start, end, specimen, corrected, test });
 }
 
-export function addFinding(facts: Fact[], evidence: Evidence, concept: Concept, present: boolean | undefined): void {
-  facts.push({ kind: 'finding', concept, present, source: evidence.source, start: evidence.start, end: evidence.end });
+function showsVirus(
+  holder: Json,
+  question: Meaning,
+  answers: readonly Meaning[],
+  { terminology }: ChartRules,
+): boolean {
+  const isNamed = answers.includes('sars-cov-2-detected') || answers.includes('sars-cov-2-organism');
+  // A panel that also covers influenza is positive for us only when it names the virus.
+  if (question === 'organism-test') return isNamed && !answers.includes('not:positive');
+  if (question === 'sars-cov-2-detected' && !hasValue(holder)) return isAbsent(holder.dataAbsentReason);
+  const isFlagged = listOf(holder.interpretation).some((flag) => terminology.resolve(flag)?.includes('positive'));
+  return yesOrNo(holder, answers) ?? (isNamed || isFlagged);
+}
+
+export const isCovidTest = (meaning: Meaning): boolean =>
+  meaning === 'sars-cov-2-test' || meaning === 'sars-cov-2-detected' || meaning === 'organism-test';
+
+function addTestResult(facts: Fact[], holder: Json, isPositive: boolean, about: Provenance): void {
+  // A negative result matters only when it corrects a positive one.
+  if (!isPositive && about.corrected === undefined) return;
+  const codes = listOf(fieldsOf(holder.code).coding).map((coding) => textOf(fieldsOf(coding).code));
+  addFinding(facts, about, 'sars-cov-2-detected', isPositive, codes.sort().join());
 }
 
 export function addFindings(
@@ -60,28 +74,37 @@ export function addFindings(
   holder: Json,
   questions: readonly Meaning[],
   answers: readonly Meaning[],
-  evidence: Evidence,
+  about: Provenance,
   rules: ChartRules,
 ): void {
-  const support = BREATHING_SUPPORT.filter((concept) => answers.includes(concept));
-  for (const concept of support) addFinding(facts, evidence, concept, true);
+  const support = answers.length === 0 ? [] : BREATHING_SUPPORT.filter((concept) => answers.includes(concept));
+  for (const concept of support) addFinding(facts, about, concept, true);
+  if (questions.length === 0 && answers.includes('sars-cov-2-detected')) addTestResult(facts, holder, true, about);
 
   for (const question of questions) {
-    if (question === 'sars-cov-2-test') {
-      if (isPositiveTest(holder, answers, rules)) addFinding(facts, evidence, 'sars-cov-2-detected', true);
-    } else if (question === 'oxygen-delivery') {
-      if (support.length === 0 && hasValue(holder)) addFinding(facts, evidence, 'oxygen-therapy', undefined);
+    if (isCovidTest(question)) {
+      addTestResult(facts, holder, showsVirus(holder, question, answers, rules), about);
+    } else if (question === 'oxygen-delivery' || question === 'oxygen-flow') {
+      // The device "None" is air.
+      const answer = yesOrNo(holder, answers);
+      const isAnswered = question === 'oxygen-delivery' ? shouldAnswer(holder) : answer !== undefined;
+      if (support.length === 0 && isAnswered) addFinding(facts, about, 'oxygen-therapy', answer);
     } else if (question === 'news2-scale-2') {
       // Someone scored the saturation on scale 2, whatever the points were.
-      if (isAbsent(holder.dataAbsentReason)) addFinding(facts, evidence, question, holder.valueBoolean !== false);
+      if (isAbsent(holder.dataAbsentReason)) addFinding(facts, about, question, holder.valueBoolean !== false);
+    } else if (question === 'symptom-onset') {
+      const onset = rules.calendar.parse(holder.valueDateTime);
+      if (onset) addFinding(facts, { ...about, ...onset }, question, true);
     } else if (STATEMENTS.has(question)) {
       const stated = !hasValue(holder) && isAbsent(holder.dataAbsentReason);
-      if (support.length === 0) addFinding(facts, evidence, question as Concept, stated || verdict(holder, answers));
+      const answer = stated || yesOrNo(holder, answers);
+      if (support.length === 0 && (question !== 'pregnancy' || answer))
+        addFinding(facts, about, question as Concept, answer);
     } else {
       const expected = ANSWERS_TO.get(question)?.filter((concept) => answers.includes(concept));
-      for (const concept of expected ?? []) addFinding(facts, evidence, concept, true);
-      if (question === 'acvpu' && expected?.length === 0 && hasValue(holder)) {
-        addFinding(facts, evidence, 'not-alert', undefined);
+      for (const concept of expected ?? []) addFinding(facts, about, concept, true);
+      if (question === 'acvpu' && expected?.length === 0 && shouldAnswer(holder)) {
+        addFinding(facts, about, 'not-alert', undefined);
       }
     }
   }

@@ -1,12 +1,15 @@
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
 import type { Fact } from '../facts.js';
-import { fieldsOf, isAbsent, isList, type Json, listOf } from '../../common/json.js';
+import { sourceOf, subjectOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { readCondition } from './condition.js';
 import { readEncounter } from './encounter.js';
+import { isCovidTest } from './findings.js';
 import { readObservation } from './observation.js';
-import { readServiceRequest } from './order.js';
+import { readConsentOrFlag, readServiceRequest } from './order.js';
 import { readPatient } from './patient.js';
 import { readProcedure } from './procedure.js';
+import { readLocation, readSpecimen } from './referents.js';
 
 type Reader = (resource: Json, facts: Fact[], rules: ChartRules, fullUrl: unknown) => boolean;
 
@@ -17,29 +20,61 @@ const READERS: ReadonlyMap<unknown, Reader> = new Map<string, Reader>([
   ['Procedure', readProcedure],
   ['Encounter', readEncounter],
   ['ServiceRequest', readServiceRequest],
+  // These are read when they come, and never searched for. A report counts only for the results that it contains.
+  ['DiagnosticReport', () => true],
+  ['Specimen', readSpecimen],
+  ['Location', readLocation],
+  ['Consent', readConsentOrFlag],
+  ['Flag', readConsentOrFlag],
 ]);
 
 export const READ_TYPES = [...READERS.keys()] as string[];
 
 export const isReadType = (resourceType: unknown): boolean => READERS.has(resourceType);
 
+const WITHDRAWN: readonly unknown[] = ['cancelled', 'entered-in-error'];
+
+const containedObservations = ({ contained }: Json): Json[] =>
+  listOf(contained).filter((inner): inner is Json => isJson(inner) && inner.resourceType === 'Observation');
+
+/** A contained result takes its time and status from its container if it has none, and is cited as that. */
+function readContained(container: Json, facts: Fact[], rules: ChartRules): boolean {
+  if (WITHDRAWN.includes(container.status)) return true;
+  const { effectiveDateTime, effectivePeriod, issued, contained, subject } = container;
+  const source = sourceOf(container, String(container.resourceType));
+  let isWhole = true;
+  for (const inner of containedObservations(container)) {
+    if (![undefined, '#', subjectOf(container)].includes(subjectOf(inner))) continue;
+    const isDated = !isAbsent(inner.effectiveDateTime ?? inner.effectivePeriod ?? inner.effectiveInstant);
+    const inherited = { status: 'final', subject, issued, ...(!isDated && { effectiveDateTime, effectivePeriod }) };
+    const own: Fact[] = [];
+    isWhole = readObservation({ ...inherited, ...inner, contained }, own, rules) && isWhole;
+    for (const fact of own) facts.push('source' in fact ? { ...fact, source } : fact);
+  }
+  return isWhole;
+}
+
 /** Appends what the resource says to `facts`, whoever its subject is. False when it is malformed. */
 export function extractFacts(resource: Json, facts: Fact[], rules: ChartRules, fullUrl?: unknown): boolean {
   const read = READERS.get(resource.resourceType);
   if (!read) return typeof resource.resourceType === 'string';
-  // A modifier extension changes what a resource means, and we know none. GECCO has one for "presence unknown".
   const modifiers = resource.modifierExtension;
-  const isModified = !isAbsent(modifiers) && (!isList(modifiers) || modifiers.length > 0);
-  return (isModified && read !== readPatient) || read(resource, facts, rules, fullUrl);
+  if (!isAbsent(modifiers) && (!isList(modifiers) || modifiers.length > 0) && read !== readPatient) {
+    // A modifier extension changes what a resource means, and we know none. GECCO has one for "presence unknown".
+    const unread: Fact[] = [];
+    return read(resource, unread, rules, fullUrl) && unread.length === 0;
+  }
+  const isWhole = read(resource, facts, rules, fullUrl);
+  return resource.contained === undefined ? isWhole : readContained(resource, facts, rules) && isWhole;
 }
 
-/** A quick look at a resource's code alone, for a chart that has shown no sign of COVID-19 so far. */
+/** A quick look at a resource's codes alone, for a chart that has shown no sign of COVID-19 so far. */
 export function mayBearOnEligibility(resource: Json, { terminology }: ChartRules): boolean {
-  if (resource.resourceType !== 'Observation')
-    return resource.resourceType === 'Patient' || resource.resourceType === 'Condition';
-  const isTest = (holder: unknown): boolean =>
-    terminology
-      .resolve(fieldsOf(holder).code)
-      ?.some((meaning) => meaning === 'sars-cov-2-test' || meaning === 'sars-cov-2-detected') ?? false;
-  return isTest(resource) || listOf(resource.component).some(isTest);
+  const { resourceType, code, component } = resource;
+  if (resourceType === 'Patient') return true;
+  const isAboutCovid = (codeable: unknown): boolean =>
+    terminology.resolve(codeable)?.some((meaning) => meaning === 'covid-19' || isCovidTest(meaning)) ??
+    resourceType === 'Condition';
+  const holdsTest = (holder: unknown): boolean => isAboutCovid(fieldsOf(holder).code);
+  return isAboutCovid(code) || listOf(component).some(holdsTest) || listOf(resource.contained).some(holdsTest);
 }

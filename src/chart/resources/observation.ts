@@ -1,17 +1,22 @@
 import { type Calendar, isVague, type Span } from '../../common/calendar.js';
-import { GCS_ANSWERS, isMeasureConcept, type Meaning, type MeasureConcept, measureOf, MEASURES } from '../concepts.js';
-import { type Evidence, type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
-import { measure } from '../measure.js';
-import { sourceOf } from '../references.js';
+import { GCS_ANSWERS, isMeasureConcept, type Meaning, type MeasureConcept, measureOf, MEASURES } from '../concepts.js';
+import { type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
+import { FLAGGED_TESTS, type FlaggedTest } from '../inputs/laboratory-tests.js';
+import { measure, type Provenance } from '../measure.js';
+import { referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
-import { withoutVetoed } from '../terminology.js';
+import { type Terminology, withoutVetoed } from '../terminology.js';
 import { addFinding, addFindings } from './findings.js';
-import { addPendingTests } from './order.js';
+import { openOrder } from './order.js';
 import { ownLimits, writtenEnds, writtenValue } from './quantity.js';
+import { specimenOf } from './referents.js';
+import { addUnmappedVitalSign, isVitalSign, testName } from './unmapped.js';
 
 // Statuses are listed to accept, not to reject: real data has misspelt ones.
 const RESULTED: ReadonlySet<unknown> = new Set(['final', 'amended', 'corrected', 'preliminary']);
+const WITHDRAWN: ReadonlySet<unknown> = new Set(['cancelled', 'entered-in-error']);
+const NONE: readonly Meaning[] = [];
 
 export function clinicalTime(observation: Json, calendar: Calendar): Span | undefined {
   const { end, start } = fieldsOf(observation.effectivePeriod);
@@ -25,6 +30,7 @@ export function clinicalTime(observation: Json, calendar: Calendar): Span | unde
 function candidateMeasures(questions: readonly Meaning[]): readonly MeasureConcept[] {
   const measures = questions.filter(isMeasureConcept);
   if (measures.length < 2) return measures;
+  if (measures.includes('pao2')) return ['pao2'];
   const specific = measures.filter((concept) => concept !== MEASURES[concept].quantity);
   const general = specific.map((concept) => MEASURES[concept].quantity).filter(isMeasureConcept);
   if (specific.length > 0) return specific.length === 1 ? specific : general;
@@ -32,87 +38,155 @@ function candidateMeasures(questions: readonly Meaning[]): readonly MeasureConce
 }
 
 function numberIn(holder: Json, concept: MeasureConcept, answers: readonly Meaning[]): Written | undefined {
-  if (answers.length === 0) return writtenValue(holder);
+  const isOxygen = concept === 'oxygen-flow' || concept === 'fio2';
+  // "Room air" in place of a flow is an answer, and no unreadable number.
+  if (isOxygen && (answers.length > 0 || typeof holder.valueBoolean === 'boolean')) return undefined;
   const points = concept.startsWith('gcs-') ? GCS_ANSWERS.findIndex((answer) => answers.includes(answer)) + 1 : 0;
   if (points > 0) return { value: points, unit: '' };
-  // "Room air" in place of a flow is an answer, and no unreadable number.
-  return concept === 'oxygen-flow' || concept === 'fio2' ? undefined : writtenValue(holder);
+  return writtenValue(holder) ?? (isOxygen && !isAbsent(holder.dataAbsentReason) ? undefined : NO_VALUE);
 }
 
-function addMeasurement(
-  facts: Fact[],
+const NO_VALUE: Written = { value: NaN, unit: '' };
+
+function bestMeasurement(
   holder: Json,
   candidates: readonly MeasureConcept[],
   answers: readonly Meaning[],
-  evidence: Evidence,
+  about: Provenance,
   rules: ChartRules,
-): void {
+): Measurement | undefined {
   let best: Measurement | undefined;
   for (const concept of candidates) {
     const written = numberIn(holder, concept, answers);
-    if (!written) return;
+    // A panel holds its numbers in its parts.
+    if (!written || (written === NO_VALUE && !isAbsent(holder.component ?? holder.hasMember))) return undefined;
     const hasRange = holder.referenceRange !== undefined && rules.limits.has(concept);
     const limits = hasRange ? ownLimits(holder, concept, written.unit, rules) : undefined;
-    const measurement = measure(concept, written, rules, evidence, limits);
+    const measurement = measure(concept, written, rules, about, limits);
+    if (written === NO_VALUE) return { ...measurement, problem: 'no value' };
     // A count and a percentage may be coded together; the unit tells which this is.
     if (!best || (best.problem && !measurement.problem)) best = measurement;
   }
-  if (!best) return;
-  const isPlaced = !Number.isNaN(evidence.start) && (!isVague(evidence) || best.quantity === 'barthel');
-  const keepsOld = best.quantity === 'creatinine' && !Number.isNaN(evidence.start);
-  facts.push(isPlaced || keepsOld || best.problem ? best : { ...best, problem: 'no usable date' });
-  if (best.quantity === 'spo2' && holder.referenceRange !== undefined) addTarget(facts, holder, evidence, rules);
+  if (!best || best.problem) return best;
+  const mayBeVague = best.quantity === 'barthel' || best.quantity === 'creatinine';
+  return !Number.isNaN(about.start) && (mayBeVague || !isVague(about)) ? best : { ...best, problem: 'no usable date' };
 }
 
 /** A prescribed saturation target often travels as the reading's reference range. */
-function addTarget(facts: Fact[], holder: Json, evidence: Evidence, rules: ChartRules): void {
+function addTarget(facts: Fact[], holder: Json, about: Provenance, rules: ChartRules): void {
   for (const range of listOf(holder.referenceRange)) {
     const { low, high } = writtenEnds(fieldsOf(range));
     if (low && high)
-      facts.push(measure('spo2-target', { value: low.value, upTo: high.value, unit: '%' }, rules, evidence));
+      facts.push(measure('spo2-target', { value: low.value, upTo: high.value, unit: '%' }, rules, about));
   }
+}
+
+function answersIn({ valueCodeableConcept: coded, valueString }: Json, terminology: Terminology): readonly Meaning[] {
+  if (coded === undefined) return valueString === undefined ? NONE : terminology.answerIn(valueString);
+  const meanings = terminology.resolve(coded) ?? NONE;
+  return meanings.length > 0 ? meanings : terminology.answerIn(fieldsOf(coded).text);
+}
+
+const isFlaggedTest = (meaning: Meaning): meaning is FlaggedTest => meaning in FLAGGED_TESTS;
+
+/** A flag on one of our own inputs stays on its measurement. */
+function addFlag(
+  facts: Fact[],
+  holder: Json,
+  questions: readonly Meaning[],
+  about: Provenance,
+  measured?: Measurement,
+): void {
+  const test = questions.find(isFlaggedTest);
+  const isCritical = about.isCritical ?? false;
+  if (test) addFinding(facts, about, test, isCritical, FLAGGED_TESTS[test]);
+  else if (isCritical && measured?.quantity === 'leukocytes')
+    addFinding(facts, about, 'critical-result', true, 'white cells');
+  else if (isCritical && questions.length === 0)
+    addFinding(facts, about, 'critical-result', true, testName(holder.code));
 }
 
 function addStatement(
   facts: Fact[],
   holder: Json,
   questions: readonly Meaning[],
-  evidence: Evidence,
+  given: Provenance,
   rules: ChartRules,
 ): void {
-  const answers = rules.terminology.resolve(holder.valueCodeableConcept) ?? [];
+  const answers = answersIn(holder, rules.terminology);
+  const isCritical = listOf(holder.interpretation).some((flag) =>
+    rules.terminology.resolve(flag)?.includes('critical-result'),
+  );
+  const about = isCritical && given.isCritical === undefined ? { ...given, isCritical } : given;
   // UK Core gives the flow as the value of "patient on oxygen".
   const isFlow = questions.includes('oxygen-therapy') && isJson(holder.valueQuantity);
   const candidates = isFlow ? (['oxygen-flow'] as const) : candidateMeasures(questions);
-  addMeasurement(facts, holder, candidates, answers, evidence, rules);
-  for (const question of questions) {
-    const implied = measureOf(question)?.implies;
-    if (implied && writtenValue(holder)) addFinding(facts, evidence, implied, true);
+  const measured = bestMeasurement(holder, candidates, answers, about, rules);
+  if (!measured || isCritical) addFlag(facts, holder, questions, about, measured);
+  if (measured) {
+    facts.push(measured);
+    if (measured.quantity === 'spo2' && holder.referenceRange !== undefined) addTarget(facts, holder, about, rules);
+    for (const question of measured.problem === 'no value' ? NONE : questions) {
+      const implied = measureOf(question)?.implies;
+      if (implied) addFinding(facts, about, implied, true);
+    }
   }
-  if (isFlow) addFinding(facts, evidence, 'oxygen-therapy', fieldsOf(holder.valueQuantity).value !== 0);
-  else if (candidates.length === 0 || answers.length > 0)
-    addFindings(facts, holder, questions, answers, evidence, rules);
+  if (isFlow) addFinding(facts, about, 'oxygen-therapy', fieldsOf(holder.valueQuantity).value !== 0);
+  else if (!measured || answers.length > 0) addFindings(facts, holder, questions, answers, about, rules);
+}
+
+const OF_THE_PATIENT = /(?:^|\/)(?:Condition|Procedure|Encounter)\//;
+
+/** With a focus it is about someone or something else, such as a fetus. */
+const isAboutAnother = ({ focus, subject }: Json): boolean =>
+  listOf(focus).some((target) => {
+    const reference = referenceIn(target) ?? '';
+    return reference !== referenceIn(subject) && !OF_THE_PATIENT.test(reference);
+  });
+
+function provenanceOf(observation: Json, { calendar, terminology }: ChartRules): Provenance {
+  const { start, end } = clinicalTime(observation, calendar) ?? UNDATED;
+  const isCorrection = observation.status === 'corrected' || observation.status === 'amended';
+  return {
+    start,
+    end,
+    source: sourceOf(observation, 'Observation'),
+    specimen: specimenOf(observation, terminology),
+    corrected: isCorrection ? (calendar.parse(observation.issued)?.start ?? 0) : undefined,
+    // A vital sign is judged by its value, so its flag is switched off.
+    isCritical: observation.interpretation !== undefined && isVitalSign(observation) ? false : undefined,
+  };
 }
 
 export function readObservation(observation: Json, facts: Fact[], rules: ChartRules): boolean {
-  const { terminology, calendar } = rules;
-  const questions = terminology.resolve(observation.code);
-  const components = observation.component;
-  if (!questions || !(isAbsent(components) || isList(components))) return false;
-  const saysSomething = questions.length > 0 || observation.valueCodeableConcept !== undefined;
-  if (!saysSomething && isAbsent(components)) return true;
-
-  const { status } = observation;
-  if (status === 'registered') addPendingTests(facts, questions, clinicalTime(observation, calendar));
-  if (!RESULTED.has(status)) return typeof status === 'string';
-
-  const { start, end } = clinicalTime(observation, calendar) ?? UNDATED;
-  const evidence = { start, end, source: sourceOf(observation, 'Observation') };
-  if (saysSomething) addStatement(facts, observation, questions, evidence, rules);
-  for (const component of listOf(components)) {
-    if (!isJson(component)) continue;
-    const own = terminology.resolve(component.code);
-    if (own) addStatement(facts, component, withoutVetoed(own, questions), evidence, rules);
+  const { code, component: components, status } = observation;
+  const questions = rules.terminology.resolve(code);
+  if (!questions || isAbsent(code) || !(isAbsent(components) || isList(components))) return false;
+  const mayMatter =
+    questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
+  const isUnmappedVital = questions.length === 0 && isVitalSign(observation);
+  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || WITHDRAWN.has(status) || isAboutAnother(observation))
+    return true;
+  if (status === 'registered') {
+    if (questions.length > 0) facts.push(openOrder(observation, questions, clinicalTime(observation, rules.calendar)));
+    return true;
   }
-  return true;
+
+  const about = provenanceOf(observation, rules);
+  const own: Fact[] = RESULTED.has(status) ? facts : [];
+  if (isUnmappedVital) addUnmappedVitalSign(own, observation, about, rules);
+  if (mayMatter) addStatement(own, observation, questions, about, rules);
+  let isWhole = true;
+  for (const component of listOf(components)) {
+    const meanings = isJson(component) ? rules.terminology.resolve(component.code) : undefined;
+    if (!meanings || !isJson(component)) isWhole = false;
+    else addStatement(own, component, withoutVetoed(meanings, questions), about, rules);
+  }
+  if (own === facts) return isWhole;
+  // What an Observation of unknown status says may be true, and cannot be used.
+  for (const fact of own) {
+    if (fact.kind === 'measurement') facts.push({ ...fact, problem: 'unknown status' });
+    else if (fact.kind === 'finding') facts.push({ ...fact, present: undefined });
+  }
+  return typeof status === 'string';
 }

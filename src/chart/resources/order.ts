@@ -1,26 +1,51 @@
+// What has been ordered or agreed: tests, reviews, and limits of treatment.
 import type { Span } from '../../common/calendar.js';
-import { type Meaning, measureOf, PANELS, type Quantity } from '../concepts.js';
-import type { Fact } from '../facts.js';
-import { fieldsOf, type Json } from '../../common/json.js';
+import { fieldsOf, type Json, listOf, textOf } from '../../common/json.js';
+import { type Concept, type Meaning, measureOf, PANELS, type Quantity } from '../concepts.js';
+import { type Fact, type OpenOrder, PRIORITIES, UNDATED } from '../facts.js';
+import { sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
+import { meaningsIn } from './encounter.js';
+import { addFinding } from './findings.js';
 
 const panels: Partial<Record<Meaning, readonly Quantity[]>> = PANELS;
 
-export function addPendingTests(facts: Fact[], meanings: readonly Meaning[], ordered: Span | undefined): void {
-  for (const meaning of meanings) {
-    const single = measureOf(meaning)?.quantity;
-    for (const quantity of single ? [single] : (panels[meaning] ?? []))
-      facts.push({ kind: 'pending', quantity, ordered });
-  }
+export function openOrder(
+  { code, priority }: Json,
+  meanings: readonly Meaning[],
+  ordered: Span | undefined,
+): OpenOrder {
+  const codings = listOf(fieldsOf(code).coding).map(fieldsOf);
+  return {
+    kind: 'order',
+    codes: codings.map((coding) => `${textOf(coding.system) ?? ''}|${textOf(coding.code) ?? ''}`),
+    quantities: meanings.flatMap((meaning) => measureOf(meaning)?.quantity ?? panels[meaning] ?? []),
+    priority: PRIORITIES.find((known) => known === priority),
+    ordered,
+  };
+}
+
+const GOALS: readonly Concept[] = ['palliative-care', 'treatment-limit', 'for-resuscitation'];
+
+function addGoals(facts: Fact[], resource: Json, meanings: readonly Meaning[], date: Span | undefined): void {
+  const evidence = { ...(date ?? UNDATED), source: sourceOf(resource, String(resource.resourceType)) };
+  for (const goal of GOALS) if (meanings.includes(goal)) addFinding(facts, evidence, goal, true);
 }
 
 export function readServiceRequest(request: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
   const meanings = terminology.resolve(request.code);
   if (!meanings) return false;
-  const isOpen = request.status === 'active' || request.status === 'draft';
-  if (isOpen && request.doNotPerform !== true) {
-    const due = request.occurrenceDateTime ?? fieldsOf(request.occurrencePeriod).start ?? request.authoredOn;
-    addPendingTests(facts, meanings, calendar.parse(due));
-  }
+  if ((request.status !== 'active' && request.status !== 'draft') || request.doNotPerform === true) return true;
+  const due = request.occurrenceDateTime ?? fieldsOf(request.occurrencePeriod).start ?? request.authoredOn;
+  facts.push(openOrder(request, meanings, calendar.parse(due)));
+  if (request.status === 'active') addGoals(facts, request, meanings, calendar.parse(due));
+  return true;
+}
+
+/** A Consent's category only poses the question. Its answer is in the provision. */
+export function readConsentOrFlag(resource: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
+  if (resource.status !== 'active') return true;
+  const meanings = meaningsIn([resource.code, ...listOf(fieldsOf(resource.provision).code)], terminology);
+  addGoals(facts, resource, meanings, calendar.parse(resource.dateTime ?? fieldsOf(resource.period).start));
   return true;
 }

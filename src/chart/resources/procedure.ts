@@ -3,13 +3,18 @@ import { fieldsOf, type Json } from '../../common/json.js';
 import { sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept } from '../terminology.js';
+import { whyUnread } from './condition.js';
+
+const BEGAN: readonly unknown[] = ['in-progress', 'completed', 'stopped', 'on-hold', 'unknown'];
+const NEVER_BEGAN: readonly unknown[] = ['preparation', 'not-done', 'entered-in-error'];
 
 export function readProcedure(procedure: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
-  const meanings = terminology.resolve(procedure.code);
-  if (!meanings) return false;
+  const coded = terminology.resolve(procedure.code);
+  if (!coded) return false;
+  const meanings = coded.length > 0 ? coded : whyUnread(procedure.code, terminology);
   const { status } = procedure;
-  if (meanings.length === 0) return true;
-  if (status !== 'in-progress' && status !== 'completed') return typeof status === 'string';
+  if (meanings.length === 0 || NEVER_BEGAN.includes(status)) return true;
+  if (!BEGAN.includes(status)) return false;
 
   const period = fieldsOf(procedure.performedPeriod);
   const ended = calendar.parse(period.end);

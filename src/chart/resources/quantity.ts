@@ -38,7 +38,8 @@ export function writtenValue(holder: Json): Written | undefined {
   if (typeof holder.valueInteger === 'number') return { value: holder.valueInteger, unit: '' };
   if (typeof holder.valueString === 'string') return parseWritten(holder.valueString) ?? UNREADABLE;
   if (isJson(holder.valueRange)) return fromRange(holder.valueRange);
-  return isAbsent(holder.valueCodeableConcept) ? undefined : UNREADABLE;
+  if (isAbsent(holder.valueCodeableConcept)) return undefined;
+  return parseWritten(textOf(fieldsOf(holder.valueCodeableConcept).text) ?? '') ?? UNREADABLE;
 }
 
 /** The two ends of one referenceRange entry, from its numbers or else from text such as "8-27" and "<0.5". */

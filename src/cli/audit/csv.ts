@@ -1,5 +1,6 @@
 import { ASSESSMENT_EXTENSION } from '../../cards/cds-hooks.js';
 import { type CsvCell, csvLines } from '../../cohort/output/csv-lines.js';
+import { VERDICT_COLUMNS } from '../../cohort/output/verdict-columns.js';
 import type { ExportedEntry } from './entry.js';
 
 type Column = readonly [
@@ -33,6 +34,7 @@ export function auditCsv(scoreIds: readonly string[]) {
     ['software', ({ versions }) => versions?.software],
     ['mappings', ({ versions }) => versions?.mappings],
     ['settings', ({ versions }) => versions?.settings],
+    ...VERDICT_COLUMNS.map(([name, cell]): Column => [name, ({ verdict }) => verdict && cell(verdict)]),
   ];
   const rowsOf = (entry: ExportedEntry): CsvCell[][] =>
     (entry.feedback.length > 0 ? entry.feedback : [undefined]).map((item) =>

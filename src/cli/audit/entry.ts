@@ -1,4 +1,4 @@
-import type { Card } from '../../cards/cds-hooks.js';
+import { ASSESSMENT_EXTENSION, type Card } from '../../cards/cds-hooks.js';
 import type { AuditEntry } from '../../store/audit/entries.js';
 import type { FeedbackRow } from '../../store/tables.js';
 
@@ -46,6 +46,8 @@ export function exportedEntry({ card: row, feedback }: AuditEntry) {
     hookInstance: orNothing(row?.hook_instance),
     requestId: row?.request_id,
     versions: row && (JSON.parse(row.versions_json) as { software: string; mappings: string; settings: string }),
+    // The first release's cards have none.
+    verdict: card?.extension?.[ASSESSMENT_EXTENSION].verdict,
     card,
     chart: row && (JSON.parse(row.chart_json) as unknown),
     feedback: feedback.map((item) => exportedFeedback(item, card)),

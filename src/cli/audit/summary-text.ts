@@ -1,4 +1,4 @@
-import type { Coding } from '../../cards/cds-hooks.js';
+import type { Coding } from '../../verdict/service-definition.js';
 import { type TextRow, textTable } from '../../cohort/output/text-table.js';
 import { counted } from '../../common/text.js';
 import type { AuditSummary } from '../../store/audit/summary.js';

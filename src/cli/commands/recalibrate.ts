@@ -41,6 +41,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     source: flags.source,
     patients: result.n,
     events: result.events,
+    range: { low: result.seen[0], high: result.seen[1] },
     population: flags.population,
     scorecard: scorecard && scorecardDigest(scorecard),
     brierBefore: result.brierBefore,

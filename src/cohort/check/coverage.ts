@@ -1,6 +1,6 @@
 // How often each input is there, and how often each score can be given.
-import type { Reading, Readings } from '../../chart/reading.js';
-import { inputsOf } from '../../chart/reading.js';
+import type { Reading } from '../../chart/reading.js';
+import { inputsOf, type Situation } from '../../chart/situation.js';
 import { evaluate } from '../../scores/evaluate.js';
 import { INPUT_IDS, type InputId } from '../../chart/catalogue.js';
 import type { Score } from '../../scores/score.js';
@@ -52,10 +52,11 @@ export class Coverage {
     }));
   }
 
-  add(readings: Readings): void {
+  add(situation: Situation): void {
+    const { readings } = situation;
     this.patients++;
     for (const counts of this.inputs) counts[stateOf(readings[counts.id])]++;
-    const inputs = inputsOf(readings);
+    const inputs = inputsOf(situation);
     this.definitions.forEach((score, index) => {
       const counts = this.scores[index] as ScoreCoverage;
       const { result } = evaluate(score, inputs);

@@ -2,17 +2,18 @@ import type { Span } from '../../common/calendar.js';
 import type { Chart } from '../../chart/chart.js';
 import type { Fact } from '../../chart/facts.js';
 import { readChart } from '../../chart/read-chart.js';
-import type { Readings } from '../../chart/reading.js';
+import { isHospital } from '../../chart/episode.js';
+import type { Situation } from '../../chart/situation.js';
 import type { ChartRules } from '../../chart/rules.js';
-import { latest } from '../../chart/view.js';
+import { latest } from '../../chart/timeline.js';
 
 const hospitalVisit = (fact: Fact): Span[] =>
-  fact.kind === 'encounter' && fact.setting !== 'other' && !fact.intensive && fact.began ? [fact.began] : [];
+  fact.kind === 'encounter' && isHospital(fact.setting) && !fact.intensive && fact.began ? [fact.began] : [];
 
 const measured = (fact: Fact): Span[] => (fact.kind === 'measurement' && !Number.isNaN(fact.start) ? [fact] : []);
 
 /** The chart as if COVID-19 had been diagnosed at the last hospital visit, or else at the last measurement. */
-export function readAsIfCovid(chart: Chart, rules: ChartRules): Readings | undefined {
+export function readAsIfCovid(chart: Chart, rules: ChartRules): Situation | undefined {
   const onset = latest(chart.facts.flatMap(hospitalVisit))[0] ?? latest(chart.facts.flatMap(measured))[0];
   if (!onset) return undefined;
   const diagnosis: Fact = {
@@ -25,7 +26,8 @@ export function readAsIfCovid(chart: Chart, rules: ChartRules): Readings | undef
     recorded: undefined,
     encounter: undefined,
     abated: undefined,
+    isMomentary: false,
   };
   const reading = readChart({ ...chart, facts: [...chart.facts, diagnosis] }, 'presentation', rules);
-  return reading.status === 'eligible' ? reading.readings : undefined;
+  return reading.status === 'eligible' ? reading : undefined;
 }

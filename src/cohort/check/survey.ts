@@ -79,12 +79,12 @@ export class Survey {
     this.total++;
     if ('skipped' in patient) {
       this.skipped[patient.skipped] = (this.skipped[patient.skipped] ?? 0) + 1;
-      const readings = this.eligible.patients === 0 && patient.chart && readAsIfCovid(patient.chart, this.site.rules);
-      if (readings) this.standIns.add(readings);
+      const standIn = this.eligible.patients === 0 && patient.chart && readAsIfCovid(patient.chart, this.site.rules);
+      if (standIn) this.standIns.add(standIn);
       return;
     }
     const { readings } = patient.situation;
-    this.eligible.add(readings);
+    this.eligible.add(patient.situation);
     // A CSV row has no resources, so its numbers are seen here.
     for (const { basis, evidence, unusable } of patient.columns ? Object.values(readings) : []) {
       const number = basis === 'entered' ? evidence[0] : unusable;

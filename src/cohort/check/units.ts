@@ -1,5 +1,6 @@
 // Units that are unknown, and units that the values under them belie.
-import { type MeasureConcept, MEASURES, QUANTITIES, type Quantity } from '../../chart/concepts.js';
+import { QUANTITIES } from '../../chart/quantities.js';
+import { type MeasureConcept, MEASURES, type Quantity } from '../../chart/concepts.js';
 import type { Measurement } from '../../chart/facts.js';
 import { convert, type Unit, type Units } from '../../chart/units.js';
 import type { Range } from '../../common/range.js';
@@ -46,7 +47,6 @@ const LEAST_CRP_PERCENTILE_95 = 50;
 const FEWEST_VALUES = 20;
 const VALUES_KEPT = 4096;
 const SPELLINGS_KEPT = 200;
-const LONGEST_SPELLING = 64;
 const NOTABLE_SHARE = 0.005;
 
 /** Every value at first, then every second, every fourth and so on. */
@@ -104,8 +104,9 @@ export class UnitTally {
 
   constructor(private readonly units: Units) {}
 
-  add({ concept, written: { value, unit }, problem }: Measurement): void {
-    if (problem === 'not a number' || unit.length > LONGEST_SPELLING) return;
+  add({ concept, written: { value, unit: known }, unknownUnit, problem }: Measurement): void {
+    if (Number.isNaN(value) || problem === 'unmapped code' || (problem === 'unknown unit' && !unknownUnit)) return;
+    const unit = unknownUnit ?? known;
     let spellings = this.groups.get(concept);
     if (!spellings) this.groups.set(concept, (spellings = new Map<string, Group>()));
     let group = spellings.get(unit);

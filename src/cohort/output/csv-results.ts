@@ -1,5 +1,7 @@
-import type { Panel } from '../../cards/assessment.js';
-import { evaluate, type Scored } from '../../scores/evaluate.js';
+import { assess } from '../../verdict/assessment.js';
+import { VERDICT_COLUMNS } from './verdict-columns.js';
+import type { Panel } from '../../verdict/panel.js';
+import type { Scored } from '../../scores/evaluate.js';
 import type { Score } from '../../scores/score.js';
 import type { SourcedPatient } from '../sources/cohort-patient.js';
 import { type CsvCell, csvLines } from './csv-lines.js';
@@ -24,21 +26,23 @@ function columnsOf({ estimate, outcomeMet, calibration }: Score): Column[] {
   return columns.filter((column) => column !== undefined);
 }
 
-/** One row a patient, with a group of columns for each score. */
+/** One row a patient, with a group of columns for each score and then the verdict. */
 export function csvResults(panel: Panel): ResultFormat {
   const groups = panel.scores.map((score) => ({ score, columns: columnsOf(score) }));
   const names = groups.flatMap(({ score, columns }) =>
     ['status', ...columns.map(([name]) => name), 'reason'].map((name) => `${score.id}_${name}`),
   );
+  names.push(...VERDICT_COLUMNS.map(([name]) => name));
   function rowOf(patient: SourcedPatient): CsvCell[] {
     if ('skipped' in patient) return [patient.id, patient.skipped, '', ...names.map(() => '')];
     const row: CsvCell[] = [patient.id, '', patient.situation.gaps?.map(({ label }) => label).join(', ')];
-    for (const { score, columns } of groups) {
-      const { result } = evaluate(score, patient.inputs);
+    const { verdict, standings } = assess(patient.situation, panel);
+    for (const [index, { result }] of standings.entries()) {
+      const columns = groups[index]?.columns ?? [];
       if (result.status === 'not-applicable') row.push(result.status, ...columns.map(() => ''), result.reason);
       else row.push(result.status, ...columns.map(([, cell]) => cell(result)), '');
     }
-    return row;
+    return [...row, ...VERDICT_COLUMNS.map(([, cell]) => cell(verdict))];
   }
   const rows: CsvCell[][] = [['patient', 'skipped', 'unread', ...names]];
   const end = (): string => csvLines(rows.splice(0));

@@ -1,11 +1,15 @@
 // For each patient: every score with what each term adds, then every input with where it came from.
-import { assess, type Assessment, type Panel } from '../../cards/assessment.js';
+import { paragraphsOf, stateOf } from '../../cards/detail.js';
+import { labelled } from '../../common/text.js';
+import type { Panel } from '../../verdict/panel.js';
+import { assess, type Assessment } from '../../verdict/assessment.js';
 import { cautionsOf, caveatsOf } from '../../cards/cautions.js';
-import { assumptionsText, unreadText, unusedText } from '../../cards/evidence.js';
+import { unreadText } from '../../cards/loss-words.js';
+import { assumptionsText, staleText } from '../../cards/evidence.js';
 import { rangeText, readingText } from '../../cards/phrases.js';
 import { scoreText } from '../../cards/score-lines.js';
 import { summaryOf } from '../../cards/summary.js';
-import type { Verdict } from '../../cards/verdict.js';
+import type { Standing } from '../../verdict/standing.js';
 import type { Reading } from '../../chart/reading.js';
 import { contributions } from '../../scores/evaluate.js';
 import { type InputId, INPUTS } from '../../chart/catalogue.js';
@@ -20,11 +24,11 @@ const timeText = (time: number): string => (Number.isNaN(time) ? '' : `${new Dat
 const valueText = (id: InputId, reading: Reading): string =>
   reading.basis === 'unknown' ? `${INPUTS[id].label} not known` : readingText(id, reading);
 
-function scoreLines(verdict: Verdict, assessment: Assessment): string[] {
-  const { score, result } = verdict;
+function scoreLines(standing: Standing, assessment: Assessment): string[] {
+  const { score, result } = standing;
   const { readings } = assessment.situation;
-  const heading = `${score.name} ${scoreText(verdict, assessment)}`;
-  if (result.status === 'not-applicable') return [heading];
+  const heading = `${score.name} ${scoreText(standing)}`;
+  if (result.status === 'not-applicable' || score.pool) return [heading];
   const rows = contributions(score, assessment.inputs).map(({ term, low, high }) => {
     // Of a term's inputs, one that is unknown matters only if it widens the range.
     const ids = term.axes.map(({ input }) => input);
@@ -51,14 +55,13 @@ function sourceLines({ panel, situation: { readings } }: Assessment): string[] {
 }
 
 function blocksOf(assessment: Assessment): string[][] {
-  const labelled = (label: string, text: string): string => text && `${label}: ${text}.`;
   return [
-    [summaryOf(assessment)],
-    ...assessment.verdicts.map((verdict) => scoreLines(verdict, assessment)),
+    [`${assessment.verdict.indicator.toUpperCase()}  ${summaryOf(assessment)}`, ...paragraphsOf(stateOf(assessment))],
+    ...assessment.standings.map((standing) => scoreLines(standing, assessment)),
     sourceLines(assessment),
     [
       labelled('Could not be read', unreadText(assessment)),
-      labelled('Not used', unusedText(assessment)),
+      labelled('Too old to use', staleText(assessment)),
       labelled('Assumed', assumptionsText(assessment)),
       ...cautionsOf(assessment),
       ...caveatsOf(assessment),

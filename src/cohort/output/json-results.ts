@@ -1,12 +1,14 @@
-import type { Panel } from '../../cards/assessment.js';
-import { isoTime, readingJson } from '../../chart/reading-json.js';
-import { contributions, evaluate } from '../../scores/evaluate.js';
+import { assess } from '../../verdict/assessment.js';
+import type { Panel } from '../../verdict/panel.js';
+import { isoTime } from '../../common/calendar.js';
+import { readingJson } from '../../chart/reading-json.js';
+import { contributions } from '../../scores/evaluate.js';
 import type { ChartedPatient } from '../sources/cohort-patient.js';
 import type { ResultFormat } from './format.js';
 import { withControlsSpelt } from './text-table.js';
 
 function explanation({ inputs, situation }: ChartedPatient, panel: Panel): object {
-  const applicable = panel.scores.filter((score) => score.notApplicable?.(inputs) === undefined);
+  const applicable = panel.scores.filter((score) => !score.pool && score.notApplicable?.(inputs) === undefined);
   return {
     asOf: isoTime(situation.at),
     inputs: Object.fromEntries(panel.inputs.map((id) => [id, readingJson(id, situation.readings[id])])),
@@ -19,13 +21,15 @@ function explanation({ inputs, situation }: ChartedPatient, panel: Panel): objec
   };
 }
 
-/** One line a patient, with the same score objects as the card's extension. */
+/** One line a patient, with the same verdict and scores as the card's extension. */
 export function jsonResults(panel: Panel, explains: boolean): ResultFormat {
   function lineOf(patient: ChartedPatient): object {
     const { gaps = [] } = patient.situation;
+    const { verdict, standings } = assess(patient.situation, panel);
     const line = {
       patient: patient.id,
-      scores: panel.scores.map((score) => evaluate(score, patient.inputs).result),
+      verdict,
+      scores: standings.map(({ result }) => result),
       unread: gaps.length > 0 ? gaps.map(({ label }) => label) : undefined,
     };
     return explains ? { ...line, ...explanation(patient, panel) } : line;

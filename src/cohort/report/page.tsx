@@ -1,6 +1,6 @@
 import { render } from 'preact-render-to-string';
 import { FOLDS } from '../statistics/cross-validation.js';
-import { ENOUGH_EVENTS } from '../validation/evidence.js';
+import { ENOUGH_EVENTS } from '../../scores/score.js';
 import { count, listed, percent } from '../validation/figures.js';
 import type { ScoreValidation, Validation } from '../validation/validate.js';
 import { exclusionsOf, findingsOf } from './findings.js';

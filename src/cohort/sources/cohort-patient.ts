@@ -1,4 +1,4 @@
-import type { Situation } from '../../cards/assessment.js';
+import type { Situation } from '../../chart/situation.js';
 import type { Chart } from '../../chart/chart.js';
 import type { Inputs } from '../../chart/catalogue.js';
 

@@ -1,7 +1,8 @@
 // What a reader must know before trusting one score's figures.
 import { INPUTS } from '../../chart/catalogue.js';
 import type { Counts } from '../statistics/tally.js';
-import { ENOUGH_EVENTS, hasTooFewEvents } from './evidence.js';
+import { ENOUGH_EVENTS } from '../../scores/score.js';
+import { hasTooFewEvents } from './evidence.js';
 import { count, listed, patients, percent } from './figures.js';
 import type { Outcome } from './outcome.js';
 import type { ScoreFigures } from './validate.js';

@@ -1,7 +1,5 @@
+import { ENOUGH_EVENTS } from '../../scores/score.js';
 import { type Counts, rarerOutcome } from '../statistics/tally.js';
-
-/** With fewer patients than this in either outcome group, figures are given but support no decision. */
-export const ENOUGH_EVENTS = 100;
 
 /** With fewer than this, nothing is plotted or fitted: ten events for each of a line's two coefficients. */
 export const LEAST_EVENTS = 20;

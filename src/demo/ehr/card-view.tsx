@@ -2,7 +2,8 @@ import MarkdownIt from 'markdown-it';
 import { useState } from 'preact/hooks';
 import { IndicatorLabel } from '../../app/view/headline.js';
 import { Icon } from '../../app/view/icon.js';
-import type { Card, Coding, Suggestion } from '../../cards/cds-hooks.js';
+import type { Coding } from '../../verdict/service-definition.js';
+import type { Card, Suggestion } from '../../cards/cds-hooks.js';
 
 // By default it escapes HTML and refuses script links.
 const markdown = new MarkdownIt().disable('image');

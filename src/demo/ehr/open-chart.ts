@@ -1,7 +1,8 @@
 // One open chart: what it holds, and what the user can do in it. Each act ends by calling the hook again.
 import type { Observation, RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Card, Coding, Suggestion } from '../../cards/cds-hooks.js';
+import type { Coding } from '../../verdict/service-definition.js';
+import type { Card, Suggestion } from '../../cards/cds-hooks.js';
 import type { DiscoveredService } from '../../server/hooks/discovery.js';
 import { CdsClient, type Exchange } from './cds-client.js';
 import { ask, searchChart, tokenFor } from './requests.js';

@@ -2,7 +2,7 @@ import type { Observation, RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { timeText } from '../../app/times.js';
 import { Panel } from '../../app/view/panel.js';
 import { capitalised } from '../../common/text.js';
-import { QUANTITIES } from '../../chart/concepts.js';
+import { QUANTITIES } from '../../chart/quantities.js';
 import { TESTS } from '../patients/codes.js';
 
 const when = (time = ''): string => timeText(Date.parse(time));

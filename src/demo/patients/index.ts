@@ -1,6 +1,7 @@
 // Invented patients. Their dates follow the clock, so they are always current.
 import type { Bundle, FhirResource } from 'fhir/r4.js';
-import { type Result, SyntheticRecord, type Test } from './record.js';
+import { type Result, SyntheticRecord, type Test, YEAR } from './record.js';
+import { clinic, creepingOxygen, dangerousResult, overdue, palliative, weaning } from './stories.js';
 
 export interface ExamplePatient {
   readonly id: string;
@@ -9,10 +10,8 @@ export interface ExamplePatient {
   readonly bundle: Bundle;
 }
 
-const YEAR = 365 * 24;
-
 /** What the laboratory would report for the tests that the borderline patient lacks. */
-export const AWAITED_RESULTS: Partial<Record<Test, Result>> = { crp: 128 };
+export const AWAITED_RESULTS: Partial<Record<Test, Result>> = { crp: 262 };
 
 const well = (now: number) =>
   new SyntheticRecord('well', now, { name: 'Well', age: 34, gender: 'female' })
@@ -36,17 +35,18 @@ const well = (now: number) =>
     .labs(1.5, { lymphocytes: 1.9, neutrophils: 3.8, haemoglobin: 13.4, platelets: 245 });
 
 const borderline = (now: number) =>
-  new SyntheticRecord('borderline', now, { name: 'Borderline', age: 58, gender: 'male' })
+  new SyntheticRecord('borderline', now, { name: 'Borderline', age: 71, gender: 'male' })
     .encounter('EMER', 7)
     .condition('diabetes', 6 * YEAR)
     .answer('sars-cov-2-rna', 'detected', 6)
     .condition('covid-19', 5.5)
+    .condition('dyspnoea', 30)
     .answer('smoking-status', 'ex-smoker', 6)
-    .vitals(6.5, { spo2: 97, rate: 18, pressure: [136, 84], pulse: 88, temperature: 37.8, oxygen: 0, gcs: 15 })
+    .vitals(6.5, { spo2: 95, rate: 18, pressure: [136, 84], pulse: 92, temperature: 37.8, oxygen: 0, gcs: 15 })
     .vitals(3.5, { spo2: 96, rate: 20, pressure: [132, 82], pulse: 92, temperature: 38.2, oxygen: 0, gcs: 15 })
     .vitals(0.7, { spo2: 95, rate: 19, pressure: [128, 80], pulse: 94, temperature: 38.4, oxygen: 0, gcs: 15 })
     .labs(4, { 'urea-nitrogen': 21, creatinine: 1.1, sodium: 137, 'd-dimer': 720, ast: 34, alt: 31, ldh: 260 })
-    .labs(4, { lymphocytes: 1.5, neutrophils: 4.2, haemoglobin: 14.1, platelets: 198 });
+    .labs(4, { lymphocytes: 0.9, neutrophils: 4.2, haemoglobin: 14.1, platelets: 198 });
 
 const severe = (now: number) =>
   new SyntheticRecord('severe', now, { name: 'Severe', age: 78, gender: 'male' })
@@ -120,10 +120,16 @@ const noCovid = (now: number) =>
 
 const STORIES = [
   [well, 'Young and well, with every result back'],
-  [borderline, 'Borderline: the missing CRP decides the band'],
+  [borderline, 'Borderline: the missing CRP could change the outlook'],
   [severe, 'Deteriorating on the ward, on oxygen'],
   [siUnits, 'Results in SI units; nobody has charted air or oxygen'],
   [dialysis, 'On chronic dialysis, so urea is always high'],
+  [creepingOxygen, 'The SpO2 holds, but only because the oxygen keeps going up'],
+  [weaning, 'Recovering, and off oxygen since yesterday'],
+  [overdue, 'Hypoxic when last observed, more than a day ago'],
+  [dangerousResult, 'Normal observations, and a sodium that no score flags'],
+  [clinic, 'An older patient in clinic, early in the illness'],
+  [palliative, 'Deteriorating, under palliative care'],
   [noCovid, 'Admitted for another reason; the test was negative'],
 ] as const;
 

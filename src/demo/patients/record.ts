@@ -22,6 +22,9 @@ export const SYNTHETIC_TAG: Coding = {
   display: 'test health data',
 };
 
+/** In hours. */
+export const YEAR = 365 * 24;
+
 const concept = (...coding: Coding[]): CodeableConcept => ({ coding });
 const hl7 = (system: string, code: string): Coding => ({
   system: `http://terminology.hl7.org/CodeSystem/${system}`,

@@ -22,6 +22,7 @@ export default function capsD(): ScoreDefinition {
     citation: 'Werfel et al., J Med Virol 2021;93:6703',
     url: 'https://doi.org/10.1002/jmv.27252',
     unit: 'points',
+    countsFromDiagnosis: true,
     terms: [
       steps('age', each(from, [26, 36, 46, 56, 66, 76, 86])),
       steps('crp', each(from, [3, 30, 70, 120, 180, 250], 2)),

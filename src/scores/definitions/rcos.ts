@@ -1,7 +1,7 @@
 // Tables 2 and 3 of the paper.
 import { type InputId, type Inputs, isYes, rangeOf } from '../../chart/catalogue.js';
 import { justAbove, reaches } from '../../common/range.js';
-import { UREA_MG_DL_PER_MMOL_L } from '../reference-limits.js';
+import { UREA_MG_DL_PER_MMOL_L } from '../../chart/inputs/laboratory-tests.js';
 import type { ScoreDefinition, ScoreSettings } from '../score.js';
 import { type Axis, each, from, ladder, steps, term, timesUpperLimit } from '../terms.js';
 
@@ -64,7 +64,7 @@ export default function rcos({ relativeLimits = [] }: ScoreSettings): ScoreDefin
     ],
     bands: [
       { id: 'low', from: 0, level: 'low', observed: 2.78 },
-      { id: 'intermediate-low', from: 3, level: 'intermediate', observed: 10.97 },
+      { id: 'intermediate-low', from: 3, level: 'intermediate', soundsLow: true, observed: 10.97 },
       { id: 'intermediate-high', from: 5, level: 'intermediate', observed: 16.6 },
       { id: 'high', from: 7, level: 'high', observed: 36.94 },
       { id: 'very-high', from: 9, level: 'high', observed: 78.53 },

@@ -1,8 +1,10 @@
 // One hook call from a checked request to an assessment. It knows nothing of express.
-import { assess, type Assessment } from '../../cards/assessment.js';
+import type { OrderCodes } from '../../verdict/action.js';
+import { assess, type Assessment } from '../../verdict/assessment.js';
 import { readChart } from '../../chart/read-chart.js';
 import type { ChartRules } from '../../chart/rules.js';
-import { type FhirServer, gatherChart } from '../../fhir/gather.js';
+import type { FhirServer } from '../../fhir/paging.js';
+import { gatherChart } from '../../fhir/gather.js';
 import type { Service } from '../../site/site.js';
 import { encounterIdOf, type HookRequest, isViewedByPatient } from './hook-request.js';
 import { RequestError } from '../http/request-error.js';
@@ -14,6 +16,7 @@ export interface HookCall {
   readonly now: number;
   /** Only when the request names a server on the allow-list. */
   readonly server: FhirServer | undefined;
+  readonly orderCodes?: OrderCodes | undefined;
 }
 
 /** Undefined when this chart gets no card. */
@@ -23,6 +26,7 @@ export async function assessHookCall({
   rules,
   now,
   server,
+  orderCodes,
 }: HookCall): Promise<Assessment | undefined> {
   if (isViewedByPatient(request)) return undefined;
   const chart = await gatherChart(
@@ -41,12 +45,14 @@ export async function assessHookCall({
       'context.patientId',
     ]);
   }
-  const outcome = readChart(chart, now, rules);
-  if (outcome.status === 'eligible') return assess(outcome, service);
+  const outcome = readChart(chart, now, rules, chart.episode);
+  if (outcome.status === 'eligible') return assess(outcome, service, orderCodes);
   if (outcome.status === 'ineligible') return undefined;
 
   const needed = chart.gaps.filter(({ topics }) => topics.includes(outcome.topic) || topics.includes('covid-19'));
   const keys = needed.map(({ key }) => key);
+  if (keys.length === 0)
+    throw new RequestError(412, 'required', `No answer, as ${outcome.reason}: a diagnosis or a test is malformed.`);
   const remedy = server
     ? 'Querying fhirServer did not supply them'
     : 'Prefetch them in full, or name a fhirServer that is listed in fhirServers';

@@ -1,6 +1,7 @@
 // What the audit trail says of a card's origins. These shapes are stored, so fields may be added but never changed.
-import type { Assessment } from '../../cards/assessment.js';
-import { isoTime, readingJson } from '../../chart/reading-json.js';
+import type { Assessment } from '../../verdict/assessment.js';
+import { isoTime } from '../../common/calendar.js';
+import { readingJson } from '../../chart/reading-json.js';
 import type { InputId } from '../../chart/catalogue.js';
 import { VERSION } from '../../site/files.js';
 import type { Site } from '../../site/site.js';

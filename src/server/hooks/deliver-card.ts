@@ -1,5 +1,5 @@
 // The second half of a hook call: decide whether to speak, record the card, and only then give it out.
-import { isWorse } from '../../cards/severity.js';
+import { holds } from '../../verdict/dismissal.js';
 import type { Delivery } from '../../store/tables.js';
 import { chartBehind, versionsOf } from './audit-trail.js';
 import type { Call } from '../operations/call.js';
@@ -9,15 +9,15 @@ import type { ServiceParts } from '../parts.js';
 export function cardDeliverer({ site, store, metrics }: ServiceParts) {
   const versions = versionsOf(site);
 
-  async function deliveryOf({ silent, audience, time, severity }: Draft): Promise<Delivery> {
+  async function deliveryOf({ silent, audience, time, snapshot }: Draft): Promise<Delivery> {
     if (silent) return 'silent';
-    const dismissed = await store.dismissedSeverities(audience, time);
-    return dismissed.every((earlier) => isWorse(severity, earlier)) ? 'shown' : 'quiet';
+    const dismissed = await store.dismissals(audience, time);
+    return dismissed.some((dismissal) => holds(dismissal, snapshot, time)) ? 'quiet' : 'shown';
   }
 
   /** Resolves to the card's JSON, or to the empty string if it is withheld. */
   return async (draft: Draft, call: Call): Promise<string> => {
-    const { card, severity, assessment, audience, time, hookInstance, encounterId } = draft;
+    const { card, snapshot, assessment, audience, time, hookInstance, encounterId } = draft;
     const delivery = await deliveryOf(draft);
     const cardJson = JSON.stringify(card);
     call.record = await store.recordCard({
@@ -28,7 +28,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
       encounterId,
       uuid: card.uuid,
       delivery,
-      severity,
+      snapshot,
       cardJson,
       chart: chartBehind(assessment),
       versions,

@@ -1,8 +1,8 @@
 // The first half of a hook call: from its body to a card that has been neither recorded nor sent.
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import { cardOf } from '../../cards/card.js';
 import { allowedBase } from '../../fhir/base-url.js';
-import type { FhirServer } from '../../fhir/gather.js';
+import type { FhirServer } from '../../fhir/paging.js';
 import { allFhirServers } from '../../site/config.js';
 import type { Service } from '../../site/site.js';
 import type { Audience, Caller } from '../../store/cards.js';
@@ -44,12 +44,19 @@ export async function cardDrafter({ config, site, metrics, clock }: ServiceParts
     const { cardOptions, fhirServers, silent } = settingsFor(caller.client);
     const now = clock();
     const server = serverFor(request, fhirServers, call);
-    const assessment = await assessHookCall({ request, service, rules: site.rules, now, server });
+    const assessment = await assessHookCall({
+      request,
+      service,
+      rules: site.rules,
+      now,
+      server,
+      orderCodes: cardOptions.orderCodes,
+    });
     if (!assessment) return undefined;
 
     const { patientId, userId } = request.context;
     const encounterId = encounterIdOf(request);
-    const { card, severity } = cardOf(assessment, { patientId, encounterId, now }, cardOptions);
+    const { card, snapshot } = cardOf(assessment, { patientId, encounterId, now }, cardOptions);
     const audience: Audience = {
       client: caller.client,
       tenant: caller.tenant,
@@ -58,6 +65,6 @@ export async function cardDrafter({ config, site, metrics, clock }: ServiceParts
       userId: userId ?? undefined,
       patientId,
     };
-    return { card, severity, assessment, audience, time: now, hookInstance: request.hookInstance, encounterId, silent };
+    return { card, snapshot, assessment, audience, time: now, hookInstance: request.hookInstance, encounterId, silent };
   };
 }

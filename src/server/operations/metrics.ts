@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Assessment } from '../../cards/assessment.js';
+import type { Assessment } from '../../verdict/assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
 import type { Reading } from '../../chart/reading.js';
 import type { InputId } from '../../chart/catalogue.js';
@@ -74,7 +74,7 @@ export function createMetrics({
   return {
     observeCall: (route: string, service: string | undefined, status: number, seconds: number) =>
       calls.observe({ route, service: service ?? '', status }, seconds),
-    countCard({ panel, situation, indicator }: Assessment, delivery: string): void {
+    countCard({ panel, situation, verdict: { indicator } }: Assessment, delivery: string): void {
       cards.inc({ service: panel.definition.id, indicator, delivery });
       for (const id of panel.inputs) {
         const problem = problemWith(id, situation.readings[id], situation.gaps);

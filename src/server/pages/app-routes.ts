@@ -1,10 +1,20 @@
 import { Router } from 'express';
 import type { PageSettings } from '../../app/settings.js';
+import type { CodeTable } from '../../chart/mapping-files.js';
 import { allFhirServers, type Config } from '../../site/config.js';
 import type { Site } from '../../site/site.js';
 import { asset, sendPage } from './send-page.js';
 
 export const DEFAULT_CLIENT_ID = 'prognosis-cds';
+
+/** The codes' names are for people, and are most of a table's size. */
+function withoutNames(table: CodeTable): CodeTable {
+  const blanked = (codes: object) => Object.fromEntries(Object.keys(codes).map((code) => [code, '']));
+  return {
+    ...table,
+    concepts: Object.fromEntries(Object.entries(table.concepts).map(([concept, codes]) => [concept, blanked(codes)])),
+  };
+}
 
 /** The SMART app and the calculator. They run in the browser, so no token or patient passes through here. */
 export function appRoutes(site: Site, config: Config, clock: () => number): Router {
@@ -29,7 +39,12 @@ export function appRoutes(site: Site, config: Config, clock: () => number): Rout
   }
 
   // The app follows the first service alone.
-  const description = { ...site.description, services: [site.main.definition] };
+  const { mappings } = site.description;
+  const description = {
+    ...site.description,
+    mappings: { ...mappings, codeTables: mappings.codeTables.map(withoutNames) },
+    services: [site.main.definition],
+  };
   router.get(
     '/app/site.js',
     asset('site.js', () => `export default JSON.parse(${JSON.stringify(JSON.stringify(description))});`),

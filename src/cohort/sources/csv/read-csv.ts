@@ -1,10 +1,8 @@
 // One row a patient, read as a fully read chart of someone with COVID-19.
-import { EMPTY_CHART, type Entered, withEntered } from '../../../chart/entered.js';
-import { withAssumptions } from '../../../chart/read-chart.js';
-import { inDoubt, inputsOf, NOT_KNOWN, type Reading } from '../../../chart/reading.js';
+import { EMPTY_CHART, type Entered, inputsOf, withEntered } from '../../../chart/situation.js';
 import type { ChartRules } from '../../../chart/rules.js';
 import { type InputId, INPUTS } from '../../../chart/catalogue.js';
-import { UNKNOWN } from '../../../common/range.js';
+import { type Range, UNKNOWN } from '../../../common/range.js';
 import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
@@ -15,7 +13,6 @@ import { findTable, readRows, type Row, type Table } from './table.js';
 
 const ADULT = INPUTS.age.plausible.low;
 const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|mean|average|median):?$/i;
-const UNREADABLE = inDoubt('the cell cannot be read', []);
 
 function readRow(
   id: string,
@@ -25,31 +22,28 @@ function readRow(
   report: (message: string) => void,
 ): SourcedPatient {
   const entered: Entered = {};
-  const open = new Map<InputId, Reading>();
+  const given: Partial<Record<InputId, Range>> = {};
   for (const { input, name, text, read } of layout.inputs) {
     const written = text(row);
     const cell = written === '' ? undefined : read(written);
     if (!cell) continue;
     const { value } = cell;
-    const earlier = entered[input];
+    const earlier = given[input];
     const differs = earlier && (earlier.low !== value.low || earlier.high !== value.high);
     const problem = differs ? 'another column gives a different value' : cell.problem;
-    entered[input] = differs ? INPUTS[input].plausible : value;
+    given[input] = differs ? INPUTS[input].plausible : value;
     if (problem) report(`${name} is not used: ${problem}`);
-    if (problem && (differs || !('written' in value))) open.set(input, UNREADABLE);
-    else if (value === UNKNOWN) open.set(input, NOT_KNOWN);
+    if (problem && (differs || !('written' in value))) entered[input] = 'unreadable';
+    else entered[input] = value === UNKNOWN ? 'unknown' : value;
   }
-  if (entered.age) {
+  if (typeof entered.age === 'object') {
     if (entered.age.high < ADULT) return { id, skipped: `under ${ADULT}` };
     entered.age = { low: Math.max(entered.age.low, ADULT), high: entered.age.high };
   }
 
-  // What is not known is laid under the rest, so that a GCS can still settle confusion.
-  for (const input of open.keys()) entered[input] = undefined;
-  const chart = open.size === 0 ? EMPTY_CHART : { ...EMPTY_CHART, ...Object.fromEntries(open) };
-  const readings = withAssumptions(withEntered(chart, entered), rules, (input) => open.get(input) === UNREADABLE);
+  const situation = withEntered(EMPTY_CHART, entered, rules);
   const columns = Object.fromEntries(layout.extras.map(([name, text]) => [name, text(row)]));
-  return { id, inputs: inputsOf(readings), situation: { readings }, columns };
+  return { id, inputs: inputsOf(situation), situation, columns };
 }
 
 /** Rows of dashes rule off a heading. */

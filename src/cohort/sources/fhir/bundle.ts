@@ -76,7 +76,7 @@ function addDeletions({ entries, bundle }: Part, place: string, into: Collection
 
 /** Sets apart the values that cannot be trusted unless the other pages of the search turn up. */
 function awaitingOtherPages(read: readonly Owned[], part: Part, page: number, { clock, site }: CohortOptions): Owned[] {
-  const reach = { since: -Infinity, latestBefore: undefined, wantsFirst: clock === 'presentation' };
+  const reach = { since: () => -Infinity, latestBefore: undefined, wantsFirst: clock === 'presentation' };
   const progress = new Progress(undefined, reach, site.rules.calendar);
   progress.add(part, () => read.flatMap(({ copy }) => copy.facts));
   const untrusted = new Set(progress.untrusted);

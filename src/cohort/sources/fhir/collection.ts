@@ -1,6 +1,6 @@
 // Sorts resources from any number of files, in any order, into one chart a patient.
 import type { Chart } from '../../../chart/chart.js';
-import type { Fact } from '../../../chart/facts.js';
+import type { Fact, ReferentFact } from '../../../chart/facts.js';
 import { idInReference, idsOf, sourceOf, subjectOf } from '../../../chart/references.js';
 import { extractFacts, isReadType } from '../../../chart/resources/index.js';
 import type { Json } from '../../../common/json.js';
@@ -48,6 +48,7 @@ export class Collection {
   readonly searches = new SavedSearches();
   readonly exports: Exports;
   readonly versions: Versions;
+  private readonly referents = new Map<string, ReferentFact['is']>();
   private readonly moves: Moves;
   private readonly identifiers = new Identifiers();
   private readonly store: GroupedStore<Copy>;
@@ -69,6 +70,7 @@ export class Collection {
     const type = resource.resourceType;
     if (!isReadType(type)) return undefined;
     const { site, onProblem, onResource } = this.options;
+    if (type === 'Location' || (type === 'Specimen' && !resource.subject)) return this.addReferent(resource, fullUrl);
     const owner = this.ownerOf(resource, origin, fullUrl);
     if (!owner) return undefined;
     const facts: Fact[] = [];
@@ -121,6 +123,14 @@ export class Collection {
 
   close(): void {
     for (const store of [this.store, this.moves, this.identifiers]) store.close();
+  }
+
+  /** It belongs to no one patient, so every chart may refer to it. */
+  private addReferent(resource: Resource, fullUrl: unknown): Owned | undefined {
+    const facts: Fact[] = [];
+    extractFacts(resource, facts, this.options.site.rules, fullUrl);
+    for (const fact of facts) if (fact.kind === 'referent') for (const id of fact.ids) this.referents.set(id, fact.is);
+    return undefined;
   }
 
   /** Text says why it has none. */
@@ -194,6 +204,6 @@ export class Collection {
         WHOLE_INPUT,
         'two exports differ on a resource, and nothing shows which is the later; number their folders in order',
       );
-    return { facts, gaps, skipped: { malformed: malformed + doubts, otherPatient: 0 } };
+    return { facts, gaps, referents: this.referents, skipped: { malformed: malformed + doubts, otherPatient: 0 } };
   }
 }

@@ -1,16 +1,22 @@
 import type { Fact } from '../../../chart/facts.js';
+import { isPlaceholderDeath } from '../../../chart/resources/patient.js';
 import { fieldsOf, isAbsent, type Json } from '../../../common/json.js';
 
 const BAD_DATE = 'a date is not used: it is absent or not written as FHIR requires (2021-03-04, 2021-03-04T08:30:00Z)';
 
 const UNMAPPED = 'a diagnosis is not read: its code system is not mapped ("check" lists them)';
 
+const UNMAPPED_VITAL_SIGN =
+  'a vital sign is not read: it has only text, or a code that is not mapped ("check" lists them)';
+
+const PLACEHOLDER_DEATH = 'a date of death is not used: it is a placeholder, such as 1899-12-30 or a date before birth';
+
 const isUnparsed = (written: unknown, parsed: unknown): boolean => parsed === undefined && !isAbsent(written);
 
 function hasBadDate(resource: Json, fact: Fact): boolean {
   switch (fact.kind) {
     case 'finding':
-      return Number.isNaN(fact.start);
+      return Number.isNaN(fact.start) && resource.resourceType === 'Observation';
     case 'condition':
       return isUnparsed(resource.onsetDateTime, fact.onset) || isUnparsed(resource.recordedDate, fact.recorded);
     case 'procedure':
@@ -28,8 +34,10 @@ function hasBadDate(resource: Json, fact: Fact): boolean {
 export function flawIn(resource: Json, facts: readonly Fact[]): string | undefined {
   for (const fact of facts) {
     const problem = fact.kind === 'measurement' ? fact.problem : undefined;
+    if (fact.kind === 'patient' && isPlaceholderDeath(resource)) return PLACEHOLDER_DEATH;
     if (problem === 'no usable date' || hasBadDate(resource, fact)) return BAD_DATE;
-    if (fact.kind === 'condition' && fact.concept === 'unmapped-diagnosis') return UNMAPPED;
+    if (fact.kind === 'condition' && fact.concept === 'unmapped-entry') return UNMAPPED;
+    if (problem === 'unmapped code') return UNMAPPED_VITAL_SIGN;
     if (problem) return `a value is not used: ${problem}`;
   }
   return undefined;

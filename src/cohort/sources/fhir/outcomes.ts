@@ -1,15 +1,14 @@
 // What happened to a patient between presentation and the end of follow-up.
-import { type Calendar, DAY, type Span } from '../../../common/calendar.js';
+import type { Inputs } from '../../../chart/catalogue.js';
 import type { Chart } from '../../../chart/chart.js';
+import { deathOf, isHospital } from '../../../chart/episode.js';
 import { FactIndex } from '../../../chart/fact-index.js';
 import { UNDATED } from '../../../chart/facts.js';
-import { intensiveCareEvidence, ventilationEvidence } from '../../../chart/inputs/complications.js';
-import { isUsable } from '../../../chart/inputs/numbers.js';
-import { oxygenEvidence } from '../../../chart/inputs/oxygen.js';
-import type { ChartReading } from '../../../chart/read-chart.js';
-import { View } from '../../../chart/view.js';
+import { type ChartReading, readInputs } from '../../../chart/read-chart.js';
+import type { Readings } from '../../../chart/reading.js';
+import { Timeline } from '../../../chart/timeline.js';
+import { type Calendar, DAY, type Span } from '../../../common/calendar.js';
 import rcos from '../../../scores/definitions/rcos.js';
-import type { Inputs } from '../../../chart/catalogue.js';
 import type { DerivedOutcome } from '../cohort-patient.js';
 
 /** Undefined when the record cannot settle it. */
@@ -26,17 +25,15 @@ function happenedBy(events: readonly Span[], deadline: number): Happened {
 }
 
 /** RCOS's own rule, put to each saturation and each entry on oxygen. With neither, nobody was looking. */
-function hypoxaemia(view: View, { readings, presentation }: ChartReading, deadline: number): Happened {
-  const isInTime = ({ start, end }: Span): boolean => end >= presentation.start && start <= deadline;
-  const saturations = view.index.measurements('spo2').filter((spo2) => isUsable(spo2) && isInTime(spo2));
+function hypoxaemia(atEnd: Readings, { readings, presentation }: ChartReading, deadline: number): Happened {
+  const inTime = (id: 'spo2' | 'on-oxygen') =>
+    (atEnd[id].history ?? []).filter(({ start, end }) => end >= presentation.start && start <= deadline);
   const meets = (inputs: Inputs): boolean => outcomeMet?.(inputs) === true;
   const usual = readings['long-term-oxygen'].value;
   const isMet =
-    saturations.some((spo2) => meets({ spo2 })) ||
-    oxygenEvidence(view).answers.some(
-      (entry) => isInTime(entry) && meets({ 'on-oxygen': entry.answer, 'long-term-oxygen': usual }),
-    );
-  return isMet || (saturations.length > 0 ? false : undefined);
+    inTime('spo2').some((spo2) => meets({ spo2 })) ||
+    inTime('on-oxygen').some((level) => meets({ 'on-oxygen': level, 'long-term-oxygen': usual }));
+  return isMet || (inTime('spo2').length > 0 ? false : undefined);
 }
 
 export function deriveOutcomes(
@@ -50,18 +47,24 @@ export function deriveOutcomes(
   const lastDay = calendar.startOfDay(reading.presentation.start) + followUpDays * DAY;
   const deadline = calendar.startOfDay(lastDay + 1.5 * DAY) - 1;
   const index = new FactIndex(chart);
-  const view = new View(index, { ...reading, at: deadline }, deadline, calendar);
+  const atEnd = readInputs(
+    index,
+    new Timeline({ ...reading, at: deadline }, { asOf: deadline }, calendar),
+    reading.gaps,
+  );
 
   const isStillAtRisk =
-    deadline > now && index.encounters.some(({ running, setting }) => running && setting !== 'other');
-  const deaths = index.patient?.deceased ? [index.patient.died ?? UNDATED] : [];
-  const death = either(happenedBy(deaths, deadline), isStillAtRisk ? undefined : false);
+    deadline > now && index.encounters.some(({ running, setting }) => running && isHospital(setting));
+  const { deceased, died = UNDATED } = deathOf(index);
+  const death = either(happenedBy(deceased ? [died] : [], deadline), isStillAtRisk ? undefined : false);
   const orDeath = (event: Happened): Happened =>
     either(either(death, event), reading.gaps.length > 0 ? undefined : false);
   const outcomes: Record<DerivedOutcome, Happened> = {
     death,
-    'critical-illness': orDeath(happenedBy([...ventilationEvidence(view), ...intensiveCareEvidence(view)], deadline)),
-    'hypoxaemia-or-death': orDeath(hypoxaemia(view, reading, deadline)),
+    'critical-illness': orDeath(
+      happenedBy([...atEnd.ventilation.evidence, ...atEnd['intensive-care'].evidence], deadline),
+    ),
+    'hypoxaemia-or-death': orDeath(hypoxaemia(atEnd, reading, deadline)),
   };
   return Object.fromEntries(Object.entries(outcomes).filter(([, happened]) => happened !== undefined));
 }

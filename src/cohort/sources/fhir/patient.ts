@@ -1,6 +1,6 @@
 import type { Chart } from '../../../chart/chart.js';
 import { readChart } from '../../../chart/read-chart.js';
-import { inputsOf } from '../../../chart/reading.js';
+import { inputsOf } from '../../../chart/situation.js';
 import type { SourcedPatient } from '../cohort-patient.js';
 import type { CohortOptions } from '../options.js';
 import { deriveOutcomes } from './outcomes.js';
@@ -13,5 +13,5 @@ export function patientFromChart(id: string, chart: Chart, options: CohortOption
     clock === 'presentation' && followUpDays !== undefined
       ? deriveOutcomes(chart, situation, followUpDays, Date.now(), site.rules.calendar)
       : undefined;
-  return { id, inputs: inputsOf(situation.readings), situation, outcomes };
+  return { id, inputs: inputsOf(situation), situation, outcomes };
 }

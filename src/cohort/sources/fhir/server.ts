@@ -30,10 +30,7 @@ export async function* readServer(source: ServerSource, options: CohortOptions):
     const server = connect({ base, token, deadlineMs: DEADLINE_MS, maxPages: MAX_PAGES, onFailure });
     const chart = await gatherChart({ patientId, queries, clock: options.clock, server }, options.site.rules);
     const patient = patientFromChart(patientId, chart, options);
-    // Once a patient is known not to be eligible, the other queries are never made.
-    const isNeeded = (key: string): boolean =>
-      !('skipped' in patient) || queries.some((query) => query.key === key && query.settlesEligibility);
-    const unread = new Set(chart.gaps.filter(({ key }) => isNeeded(key)).map(({ label }) => label));
+    const unread = new Set(chart.gaps.map(({ label }) => label));
     if (unread.size > 0) {
       const why = failures.size > 0 ? ` (${[...failures].join(', ')})` : '';
       options.onProblem({

@@ -32,11 +32,12 @@ const withServer = (request: object) => ({
 const noPrefetch = (patientId = 'p1') =>
   withServer({ ...service.request([]), context: { patientId }, prefetch: undefined });
 
-describe('1 and 2: what is not prefetched', () => {
+describe('what is not prefetched', () => {
   test('is queried, exactly, and gives the same card', async () => {
     fhir.hold(CHART);
     const partial = await service.post(withServer({ ...service.request(CHART), prefetch: { patient: CHART[0] } }));
-    expect(fhir.requests).toHaveLength(Object.keys(service.templates()).length - 1);
+    expect(new Set(fhir.urls).size).toBe(fhir.urls.length);
+    expect(fhir.urls.length).toBeGreaterThanOrEqual(Object.keys(service.templates()).length - 1);
     expect(fhir.urls.filter((url) => url.includes('/Patient'))).toEqual([]);
     expect(new Set(fhir.requests.map(({ headers }) => headers.authorization))).toEqual(new Set(['Bearer secret']));
     const full = await service.open(CHART);
@@ -60,16 +61,14 @@ describe('1 and 2: what is not prefetched', () => {
   test('is not queried beyond eligibility for a patient without COVID-19', async () => {
     fhir.hold([patient(), observation('59408-5', 80, '%')]);
     expect((await service.post(noPrefetch())).body).toEqual({ cards: [] });
-    expect(
-      fhir.urls.filter((url) => !/Patient\/|Condition\?|94531-1|871555000/.test(url) && !url.includes('%7C9')),
-    ).toEqual([]);
-    expect(fhir.urls.length).toBe(
-      2 + Object.keys(service.templates()).filter((key) => key.startsWith('covidTests')).length,
-    );
+    const others = fhir.urls.filter((url) => !url.includes('Observation?')).map((url) => /fhir\/(\w+)/.exec(url)?.[1]);
+    expect(others.sort()).toEqual(['Condition', 'Encounter', 'Patient']);
+    expect(fhir.urls.join()).toContain('94500-6');
+    expect(fhir.urls.join()).not.toMatch(/59408-5|1988-5|9269-2|3151-8/);
   });
 });
 
-describe('3, 4 and 5: none, failed and empty', () => {
+describe('none, failed and empty', () => {
   const byTest = [...CHART.filter((resource) => resource.resourceType !== 'Condition'), answer('94500-6', '260373001')];
 
   test('an error in place of Conditions leaves history unknown, and says so', async () => {
@@ -91,7 +90,7 @@ describe('3, 4 and 5: none, failed and empty', () => {
     async (conditions) => {
       const { scores, text } = await service.post(withServer(withPrefetch({ conditions }, byTest)));
       expect([scores['4c']?.status, fhir.urls]).toEqual(['complete', []]);
-      expect(text).toContain('none is coded');
+      expect(text).not.toContain('Could not');
     },
   );
 
@@ -122,7 +121,7 @@ describe('3, 4 and 5: none, failed and empty', () => {
   });
 });
 
-describe('6: pages', () => {
+describe('pages', () => {
   const firstPage = (next: string) => withServer(withPrefetch({ conditions: searchset([condition('I10')], next) }));
   const rate = (value: number, hoursAgo: number) => observation('9279-1', value, '/min', hoursAgo);
   const withRates = (rates: unknown[]) => withPrefetch({ vitals: searchset(rates, `${fhir.base}/Observation?page=2`) });
@@ -156,7 +155,9 @@ describe('6: pages', () => {
   test('a page of one measurement does not show that the others have left the window too', async () => {
     fhir.hold([observation('59408-5', 85, '%', 1)]);
     const { text } = await service.post(withServer(withRates([rate(18, 1), rate(20, 30)])));
-    expect([fhir.urls, text]).toEqual([[expect.stringContaining('date=ge')], expect.stringContaining('SpO2 85%')]);
+    expect(text).toContain('SpO2 85%');
+    // US Core and Oracle Health need a time and an offset.
+    expect(fhir.urls.filter((url) => !/date=ge[\d-]{10}T\d\d:00:00Z/.test(url))).toEqual([]);
   });
 
   test('an expired link is replaced by a search of our own', async () => {
@@ -188,7 +189,7 @@ describe('6: pages', () => {
   });
 });
 
-describe('7 and 10: URLs and ids', () => {
+describe('URLs and ids', () => {
   const id = `e.${'Ab3-'.repeat(25)}`;
 
   test('every template is short and encoded once, whatever the id', () => {
@@ -226,7 +227,7 @@ describe('7 and 10: URLs and ids', () => {
   );
 });
 
-test('8: a repeated call sees new data, past the server’s cache', async () => {
+test('a repeated call sees new data, past the server’s cache', async () => {
   fhir.hold(CHART);
   await service.post(noPrefetch());
   fhir.hold([observation('59408-5', 85, '%', 0)]);

@@ -1,17 +1,16 @@
+// What may be said of each score. Its JSON result keeps its band whatever is decided here.
 import type { Readings } from '../chart/reading.js';
+import type { Range } from '../common/range.js';
 import type { Bounds, Evaluation } from '../scores/evaluate.js';
+import { type Band, ENOUGH_EVENTS, type Score } from '../scores/score.js';
 
-import type { Band, Score } from '../scores/score.js';
-import { bandText, percentText, resultText } from './phrases.js';
-
-/** What may be said of one score. The JSON result keeps its band whatever the stance. */
 export type Stance =
   | 'not-applicable'
   /** Too much is missing for its range to mean anything. */
   | 'lacking'
   /** Its outcome has already happened. */
   | 'outcome-met'
-  /** It would reassure, and something about the patient forbids that. */
+  /** It would reassure, and "low" has not been earned. */
   | 'withheld'
   /** The band is open, and may be a high one. */
   | 'could-be-high'
@@ -20,38 +19,27 @@ export type Stance =
   | 'unbanded'
   | Band['level'];
 
-export interface Verdict extends Evaluation {
+export interface Standing extends Evaluation {
   readonly stance: Stance;
-  /** The band in words, where it may be said. */
-  readonly band: string | undefined;
+  /** Past the stage at which the score was validated. */
+  readonly isLate: boolean;
   /** The paper's observed percentage and the site's own, where they may be said. */
-  readonly observed: string | undefined;
-  readonly localRisk: string | undefined;
+  readonly observed: number | undefined;
+  readonly localRisk: Range | undefined;
 }
 
-/** Where a score without bands starts to read as good news. */
-const REASSURING_PERCENT = 10;
+/** Where a percentage with no band starts to read as good news. */
+export const REASSURING_PERCENT = 10;
 
-const soundsReassuring = ({ id, level }: Band): boolean => level === 'low' || id.includes('low');
+export const soundsLow = (band: Band): boolean => band.level === 'low' || band.soundsLow === true;
 
 export function stanceOf({ lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBand'>, mayReassure: boolean): Stance {
   if (!lowBand || !highBand) return 'unbanded';
   if (lowBand.level === 'high') return 'high';
   if (highBand.level === 'high') return 'could-be-high';
-  if (!mayReassure && soundsReassuring(lowBand)) return 'withheld';
+  if (!mayReassure && soundsLow(lowBand)) return 'withheld';
   return lowBand.level === highBand.level ? lowBand.level : 'not-high';
 }
-
-function bandWords(stance: Stance, { lowBand, highBand }: Pick<Bounds, 'lowBand' | 'highBand'>): string | undefined {
-  if (!lowBand || !highBand || stance === 'withheld' || stance === 'lacking') return undefined;
-  if (stance === 'outcome-met' && lowBand.level !== 'high') return undefined;
-  if (stance === 'could-be-high')
-    return soundsReassuring(lowBand) ? 'could be high' : `at least ${bandText(lowBand)}, could be high`;
-  return lowBand === highBand ? bandText(lowBand) : `${bandText(lowBand)} to ${bandText(highBand)}`;
-}
-
-export const boundsText = (score: Score, bounds: Bounds, mayReassure: boolean): string =>
-  [resultText(score, bounds), bandWords(stanceOf(bounds, mayReassure), bounds)].filter(Boolean).join(', ');
 
 /** Most of its laboratory inputs are missing, or its range covers most of its scale. */
 function lacksTooMuch({ score, result, lowBand, highBand }: Evaluation, readings: Readings): boolean {
@@ -62,18 +50,22 @@ function lacksTooMuch({ score, result, lowBand, highBand }: Evaluation, readings
   return result.high - result.low > 0.6 * (score.scale.high - score.scale.low);
 }
 
+/** A calibration that does not say what it was fitted on may be far outside that, so it is never the one to reassure. */
+export function mayQuoteLocalRisk({ calibration }: Score, risk: number, mayReassure: boolean): boolean {
+  if (!calibration || (calibration.events ?? calibration.patients) < ENOUGH_EVENTS) return false;
+  return risk >= REASSURING_PERCENT || (mayReassure && calibration.range !== undefined);
+}
+
 export interface Circumstances {
   readonly readings: Readings;
   readonly mayReassure: boolean;
   /** Ventilated, in shock or the like: then even an intermediate band would mislead. */
   readonly isCriticallyIll: boolean;
-  readonly isLate: boolean;
+  readonly isLate: (score: Score) => boolean;
 }
 
-export function verdictOn(
-  evaluation: Evaluation,
-  { readings, mayReassure, isCriticallyIll, isLate }: Circumstances,
-): Verdict {
+export function standingOf(evaluation: Evaluation, circumstances: Circumstances): Standing {
+  const { readings, mayReassure, isCriticallyIll } = circumstances;
   const { score, result, lowBand, highBand, explored } = evaluation;
   let stance = stanceOf(evaluation, mayReassure);
   if (result.status === 'not-applicable') stance = 'not-applicable';
@@ -82,9 +74,9 @@ export function verdictOn(
   else if (stance === 'intermediate' && isCriticallyIll && !score.earlyWarning) stance = 'withheld';
   else if (stance === 'unbanded' && !mayReassure && result.low < REASSURING_PERCENT) stance = 'withheld';
 
-  const mayQuote = !isLate && !['withheld', 'outcome-met', 'lacking'].includes(stance);
-  const observed = mayQuote && lowBand === highBand ? lowBand?.observed : undefined;
-  const localRisk = mayQuote && result.status !== 'not-applicable' ? result.localRisk : undefined;
+  const isLate = circumstances.isLate(score);
+  const mayQuote = !isLate && stance !== 'withheld' && stance !== 'outcome-met' && stance !== 'lacking';
+  const local = mayQuote && result.status !== 'not-applicable' ? result.localRisk : undefined;
   return {
     score,
     result,
@@ -92,8 +84,8 @@ export function verdictOn(
     highBand,
     explored,
     stance,
-    band: bandWords(stance, evaluation),
-    observed: observed === undefined ? undefined : percentText({ low: observed, high: observed }),
-    localRisk: localRisk && percentText(localRisk),
+    isLate,
+    observed: mayQuote && lowBand === highBand ? lowBand?.observed : undefined,
+    localRisk: local && mayQuoteLocalRisk(score, local.high, mayReassure) ? local : undefined,
   };
 }

@@ -22,7 +22,7 @@ const EHR = 'https://ehr.example.org/fhir';
 const service = useService({ fhirServers: [EHR] });
 afterAll(() => nock.restore());
 
-test('9: a large prefetch is read, and one over 32 MB refused', async () => {
+test('a large prefetch is read, and one over 32 MB refused', async () => {
   const request = service.request(wellChart());
   const many = Array.from({ length: 12_000 }, (_, minute) => observation('8867-4', 70, '/min', 3 + minute / 60));
   request.prefetch.monitor = searchset(many);
@@ -31,7 +31,7 @@ test('9: a large prefetch is read, and one over 32 MB refused', async () => {
   expect((await service.post({ ...request, padding: 'x'.repeat(32 << 20) })).status).toBe(413);
 });
 
-test('11: a withdrawn Observation is not used, and a corrected one is', async () => {
+test('a withdrawn Observation is not used, and a corrected one is', async () => {
   const open = (status: string) =>
     service.open([...wellChart({ rate: 18 }), observation('9279-1', 40, '/min', 1, { status })]);
   expect((await open('entered-in-error')).text).toContain('respiratory rate 18/min');
@@ -42,11 +42,11 @@ test.each([
   [{ clinicalStatus: undefined, ...verification('entered-in-error') }, false],
   [{ clinicalStatus: undefined, ...verification('refuted') }, false],
   [clinical('active'), true],
-])('12: a diagnosis with %j counts: %s', async (fields, counts) => {
+])('a diagnosis with %j counts: %s', async (fields, counts) => {
   expect((await service.open([patient(), covid(6, fields)])).card !== undefined).toBe(counts);
 });
 
-describe('13: any code of a measurement gives the same score, by prefetch and by query', () => {
+describe('any code of a measurement gives the same score, by prefetch and by query', () => {
   const pressure = (panel: string) =>
     finding(panel, 1, { component: [{ code: coded('8480-6'), valueQuantity: quantity(88, 'mm[Hg]') }] });
   const chart = (spo2: string[], systolic: FhirResource) => [
@@ -75,15 +75,18 @@ describe('13: any code of a measurement gives the same score, by prefetch and by
 test.each([
   [{ value: 12, code: 'mg/dL', unit: 'milligrams per decilitre' }, 'CRP 12 mg/dL', 13, 13],
   [{ value: 12, unit: 'mg/dL' }, 'CRP 12 mg/dL', 13, 13],
-  [{ value: 12 }, 'CRP (unusable: no unit', 5, 17],
+  [{ value: 12 }, 'CRP 12 (no unit)', 5, 17],
   [{ value: 5, comparator: '<', code: 'mg/L' }, 'CRP <5 mg/L', 5, 7],
-])('14: the unit of %j', async (valueQuantity, shown, low, high) => {
-  const { text, scores } = await service.open([...wellChart({ crp: null }), finding('1988-5', 1, { valueQuantity })]);
+])('the unit of %j', async (valueQuantity, shown, low, high) => {
+  const { text, scores } = await service.open(
+    [...wellChart({ crp: null }), finding('1988-5', 1, { valueQuantity })],
+    'caps-d',
+  );
   expect(text).toContain(shown);
   expect(scores['caps-d']).toMatchObject({ low, high });
 });
 
-test('15: the latest is by clinical time, in any order of entries', async () => {
+test('the latest is by clinical time, in any order of entries', async () => {
   const rates = [
     observation('9279-1', 12, '/min', 0, { effectiveDateTime: undefined }),
     observation('9279-1', 16, '/min', 0, { effectiveDateTime: '2024-06-15T12:00:00+02:00' }),
@@ -96,11 +99,11 @@ test('15: the latest is by clinical time, in any order of entries', async () => 
   }
 });
 
-test('16: age goes by the configured zone, and a year alone is two ages', async () => {
+test('age goes by the configured zone, and a year alone is two ages', async () => {
   const clock = () => Date.parse('2024-06-15T02:00:00Z');
   const ageIn = async (timeZone: string, birthDate: string) => {
     await using zoned = await new TestService().start({ timeZone }, { clock });
-    const { text, scores } = await zoned.open([patient(0, { birthDate }), covid(30)]);
+    const { text, scores } = await zoned.open([patient(0, { birthDate }), covid(30)], 'rcos');
     return [/age ([\d–]+)/.exec(text)?.[1], JSON.stringify(scores.rcos).includes('"age"')];
   };
   expect(await ageIn('UTC', '1954-06-15')).toEqual(['70', false]);
@@ -108,7 +111,7 @@ test('16: age goes by the configured zone, and a year alone is two ages', async 
   expect(await ageIn('UTC', '1954')).toEqual(['69–70', true]);
 });
 
-describe('17: cards are well formed', () => {
+describe('cards are well formed', () => {
   test('with nothing to link to or suggest, those keys are left out', async () => {
     const { card } = await service.open(wellChart());
     expect(Object.keys(card ?? {})).not.toContain('suggestions');
@@ -128,7 +131,7 @@ describe('17: cards are well formed', () => {
       bun: 99,
     };
     const { card } = await service.open(wellChart(worst));
-    expect(card?.summary).toMatch(/^SpO2 70.55%.*high risk on.*\.$/);
+    expect(card?.summary).toMatch(/^Severe COVID-19: SpO2 70.55% on air, .*NEWS2 18\. Emergency review now\.$/);
     expect(card).toMatchObject({ selectionBehavior: 'any' });
     expect(card?.suggestions?.[0]?.actions[0]).toMatchObject({
       type: 'create',

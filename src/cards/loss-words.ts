@@ -1,0 +1,70 @@
+// What could not be read, in a few words for the summary and in full for the detail.
+import { type InputId, INPUTS } from '../chart/catalogue.js';
+import type { Gap } from '../chart/chart.js';
+import { isMeasurement } from '../chart/reading.js';
+import { counted, listText } from '../common/text.js';
+import type { Assessment } from '../verdict/assessment.js';
+import { measurementLabel, measurementText } from './phrases.js';
+
+const unique = (items: readonly string[]): string[] => [...new Set(items)];
+
+const gapText = ({ label, reason }: Gap): string => (reason === 'cut-short' ? `${label} (incomplete)` : label);
+
+const entryName = (id: InputId): string =>
+  id === 'on-oxygen' ? 'oxygen entry' : id === 'confusion' ? 'alertness entry' : INPUTS[id].label;
+
+function unusableText(id: InputId, { situation }: Assessment): string {
+  const { unusable, doubt } = situation.readings[id];
+  if (unusable?.problem === 'unmapped code') return 'vital signs under a code that is not mapped';
+  const isShowable =
+    unusable && isMeasurement(unusable) && Number.isFinite(unusable.written.value) && id !== 'on-oxygen';
+  const what =
+    isShowable && id !== 'spo2'
+      ? `${measurementLabel(unusable)} ${measurementText(unusable)}`
+      : isShowable
+        ? `an SpO2 of ${measurementText(unusable)}`
+        : `the latest ${entryName(id)}`;
+  return `${what} (${unusable?.problem ?? doubt ?? ''})`;
+}
+
+/** The oxygen entry that cannot be read is one loss, however many inputs it touches. */
+const namedInputs = ({ findings: { losses } }: Assessment): InputId[] =>
+  losses.unusable.filter(
+    (id) => id !== 'on-oxygen' || !losses.unusable.some((other) => other === 'oxygen-flow' || other === 'fio2'),
+  );
+
+export function unreadText(assessment: Assessment): string {
+  const { skipped, unrecognised } = assessment.situation;
+  const entries = (count: number | undefined, what: string, one = 'entry', many = 'entries') =>
+    count ? `${counted(count, one, many)} ${what}` : [];
+  return unique(
+    [
+      assessment.findings.losses.gaps.map(gapText),
+      namedInputs(assessment).map((id) => unusableText(id, assessment)),
+      entries(unrecognised?.unmapped, 'in a code system that is not mapped', 'diagnosis', 'diagnoses'),
+      entries(unrecognised?.uncoded, 'without a code', 'diagnosis', 'diagnoses'),
+      entries(unrecognised?.procedures, 'with no code that is mapped', 'procedure', 'procedures'),
+      entries(skipped?.malformed, 'skipped as malformed'),
+      entries(skipped?.otherPatient, 'skipped as about another patient'),
+    ].flat(),
+  ).join('; ');
+}
+
+/** Ways to say it in the summary, from the fullest to the shortest. None when nothing was lost. */
+export function lossSentences(assessment: Assessment): string[] {
+  const { gaps, skipped, diagnoses, procedures } = assessment.findings.losses;
+  const { readings } = assessment.situation;
+  const names = unique([
+    ...gaps.map(({ label, reason }) => (reason === 'cut-short' ? `some ${label.replace(/^the /, 'of the ')}` : label)),
+    ...namedInputs(assessment).map((id) =>
+      readings[id].unusable?.problem === 'unmapped code' ? 'vital signs' : `latest ${entryName(id)}`,
+    ),
+    ...(diagnoses > 0 ? [counted(diagnoses, 'diagnosis', 'diagnoses')] : []),
+    ...(procedures > 0 ? [counted(procedures, 'procedure')] : []),
+    ...(skipped > 0 ? [counted(skipped, 'entry', 'entries')] : []),
+  ]);
+  const [first] = names;
+  if (first === undefined) return [];
+  const partial = names.length > 1 ? [`Could not read ${first} and more`] : [];
+  return [`Could not read ${listText(names)}`, ...partial, 'Chart partly unread'];
+}

@@ -1,0 +1,24 @@
+import type { Fact, Finding, Measurement } from './facts.js';
+
+type Result = Measurement | Finding;
+
+const isResult = (fact: Fact): fact is Result => fact.kind === 'measurement' || fact.kind === 'finding';
+
+const testOf = (result: Result): string =>
+  `${result.start} ${result.concept} ${result.kind === 'finding' ? (result.test ?? '') : ''}`;
+
+/** Drops each result that has been corrected by another of the same test, time and specimen. */
+export function withoutCorrected(facts: readonly Fact[]): readonly Fact[] {
+  let corrections: Map<string, Result> | undefined;
+  for (const fact of facts) {
+    if (!isResult(fact) || fact.corrected === undefined || Number.isNaN(fact.start)) continue;
+    const other = (corrections ??= new Map<string, Result>()).get(testOf(fact));
+    if (fact.corrected > (other?.corrected ?? -1)) corrections.set(testOf(fact), fact);
+  }
+  if (!corrections) return facts;
+  return facts.filter((fact) => {
+    if (!isResult(fact)) return true;
+    const { corrected = -1, specimen = fact.specimen } = corrections.get(testOf(fact)) ?? {};
+    return corrected <= (fact.corrected ?? -1) || specimen !== (fact.specimen ?? specimen);
+  });
+}

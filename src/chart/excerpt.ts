@@ -1,0 +1,173 @@
+import type { Span } from '../common/calendar.js';
+import type { Range } from '../common/range.js';
+import { type Concept, measureOf, type Quantity } from './concepts.js';
+import { isResolved } from './episode.js';
+import type { FactIndex } from './fact-index.js';
+import {
+  type ConditionFact,
+  type Evidence,
+  type Finding,
+  type Measurement,
+  type PatientFact,
+  type ProcedureFact,
+  type Stay,
+  UNDATED,
+} from './facts.js';
+import { type InputDefinition, OBSERVATION_SOURCES } from './inputs/declare.js';
+import { NONE_RECORDED, NOT_KNOWN, type Reading, recordedYes } from './reading.js';
+import type { Timeline } from './timeline.js';
+
+/** A Condition or Procedure as it stood at the clock, dated by its beginning. */
+export interface Entry extends Evidence {
+  readonly concept: Concept;
+  /** `new` began on or after the day of diagnosis. `unsure` was only recorded since, so it counts as history too. */
+  readonly age: 'old' | 'new' | 'unsure';
+  readonly active: boolean;
+}
+
+export interface ProcedureEntry extends Entry {
+  /** When it was last going on: its end, or the clock while it runs. */
+  readonly last: Span;
+  readonly hasEnded: boolean;
+}
+
+/** What an input has declared, in the form in which each look at the record is checked against it. */
+export interface Declared {
+  readonly input: InputDefinition;
+  readonly observed: ReadonlySet<string>;
+  readonly conditions: readonly Concept[];
+  readonly procedures: readonly Concept[];
+}
+
+export function declaredBy(input: InputDefinition): Declared {
+  const { from, alsoSees = [] } = input;
+  const concepts = [...[...OBSERVATION_SOURCES, 'orders' as const].flatMap((key) => from[key] ?? []), ...alsoSees];
+  const observed = new Set(concepts.flatMap((concept) => [concept, measureOf(concept)?.quantity ?? concept]));
+  return { input, observed, conditions: from.conditions ?? [], procedures: from.procedures ?? [] };
+}
+
+const NONE: readonly never[] = [];
+
+/**
+ * The part of a chart that one input has declared. Asking for more is a mistake in the catalogue and throws, since
+ * nobody would have fetched it, and the input would pass for "not measured".
+ */
+export class Excerpt {
+  readonly plausible: Range;
+  readonly normal: Range | undefined;
+
+  constructor(
+    private readonly declared: Declared,
+    private readonly index: FactIndex,
+    private readonly time: Timeline,
+    /** Some of its sources failed or were cut short, so silence is no answer. */
+    readonly isUnread: boolean,
+  ) {
+    ({ plausible: this.plausible, normal: this.normal } = declared.input);
+  }
+
+  get patient(): PatientFact | undefined {
+    this.check('patient' in this.declared.input.from, 'the Patient');
+    return this.index.patient;
+  }
+
+  measurements(quantity: Quantity): readonly Measurement[] {
+    this.check(this.declared.observed.has(quantity), quantity);
+    return this.index.measurements(quantity);
+  }
+
+  findings(concept: Concept): readonly Finding[] {
+    this.check(this.declared.observed.has(concept), concept);
+    return this.index.findings(concept);
+  }
+
+  specimenOf(measurement: Measurement): 'arterial' | 'venous' | undefined {
+    return this.index.bloodOf(measurement.specimen);
+  }
+
+  intensiveStays(): readonly Stay[] {
+    this.check('encounters' in this.declared.input.from, 'Encounters');
+    return this.index.intensiveStays();
+  }
+
+  /** As they were known at the clock. */
+  conditions(concept: Concept): readonly Entry[] {
+    return this.entries([concept], false, false);
+  }
+
+  refuted(concept: Concept): readonly Entry[] {
+    return this.entries([concept], true, false);
+  }
+
+  /** With those coded at the end of this stay, which is how many hospitals record what the patient came in with. */
+  diagnoses(concepts = this.declared.conditions): readonly Entry[] {
+    return this.entries(concepts, false, true);
+  }
+
+  procedures(concepts = this.declared.procedures): readonly ProcedureEntry[] {
+    let entries: ProcedureEntry[] | undefined;
+    for (const concept of concepts) {
+      this.check(concepts === this.declared.procedures || this.declared.procedures.includes(concept), concept);
+      for (const fact of this.index.procedures(concept)) {
+        const entry = this.procedureEntry(fact);
+        if (!(entry.start > this.time.horizon)) (entries ??= []).push(entry);
+      }
+    }
+    return entries ?? NONE;
+  }
+
+  /** Diagnoses and Procedures that are not known to have begun in this illness. */
+  history(concepts?: readonly Concept[]): Entry[] {
+    const procedures = concepts?.filter((concept) => this.declared.procedures.includes(concept));
+    return [...this.diagnoses(concepts), ...this.procedures(procedures)].filter(({ age }) => age !== 'new');
+  }
+
+  /** Yes with any evidence; no when the sources were read in full; else unknown. */
+  yesIfAny(evidence: readonly Evidence[]): Reading {
+    if (evidence.length > 0) return recordedYes(evidence);
+    return this.isUnread ? NOT_KNOWN : NONE_RECORDED;
+  }
+
+  private check(isDeclared: boolean, what: string): void {
+    if (!isDeclared) throw new Error(`The input "${this.declared.input.label}" reads ${what} without declaring it.`);
+  }
+
+  private entries(concepts: readonly Concept[], refuted: boolean, withHindsight: boolean): readonly Entry[] {
+    let entries: Entry[] | undefined;
+    for (const concept of concepts) {
+      this.check(concepts === this.declared.conditions || this.declared.conditions.includes(concept), concept);
+      for (const fact of this.index.conditions(concept)) {
+        if ((fact.certainty === 'refuted') !== refuted) continue;
+        const noted = this.index.noted(fact);
+        const isLater = withHindsight && noted && noted.start > this.time.horizon;
+        const entry = this.conditionEntry(fact, (isLater && this.index.stayCodedFor(fact)?.began) || noted);
+        if (!(entry.start > this.time.horizon)) (entries ??= []).push(entry);
+      }
+    }
+    return entries ?? NONE;
+  }
+
+  private conditionEntry(fact: ConditionFact, noted: Span | undefined): Entry {
+    const { onset, source, concept } = fact;
+    const { dayOfDiagnosis, atPresentation, episode } = this.time;
+    let age: Entry['age'] = 'old';
+    if (onset && onset.start >= dayOfDiagnosis) age = 'new';
+    else if (onset ? onset.end >= dayOfDiagnosis : noted) age = noted && noted.end < dayOfDiagnosis ? 'old' : 'unsure';
+    // An export made later shows nearly everything as resolved; without a date, that was after presentation.
+    const active = (atPresentation && !fact.abated && age !== 'old') || !isResolved(fact, episode.at);
+    const { start, end } = (fact.certainty === 'refuted' ? (noted ?? onset) : (onset ?? noted)) ?? UNDATED;
+    return { start, end, source, concept, age, active };
+  }
+
+  private procedureEntry({ began, ended, running, source, concept }: ProcedureFact): ProcedureEntry {
+    const { dayOfDiagnosis, atPresentation, episode } = this.time;
+    const { at } = episode;
+    const { start, end } = began ?? UNDATED;
+    const active = running || (ended !== undefined && ended.start > at);
+    const moment = atPresentation && start > at ? start : at;
+    const last = active ? { start: moment, end: moment } : (ended ?? { start, end });
+    const age = (began ? start >= dayOfDiagnosis : running) ? 'new' : 'old';
+    const hasEnded = !active && ended !== undefined && ended.start > start;
+    return { start, end, source, concept, age, active, last, hasEnded };
+  }
+}

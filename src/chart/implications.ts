@@ -1,0 +1,169 @@
+// What one input implies for another. It runs once, after recorded and entered values alike.
+import { exactly, exceeds, isExact, NO, type Range, reaches, UNKNOWN, YES } from '../common/range.js';
+import { type InputId, INPUTS } from './catalogue.js';
+import type { Evidence } from './facts.js';
+import {
+  type ComorbidityGroup,
+  conceptOf,
+  groupsIn,
+  HEART_DISEASE,
+  KIDNEY_FAILURE,
+  SEVERE_CREATININE_MG_DL,
+} from './inputs/history.js';
+import { agreedAnswer, answerAt, confusionFromGcs } from './inputs/symptoms.js';
+import { inDoubt, isDatum, isMeasurement, knownValue, NONE_RECORDED, NOT_KNOWN, type Reading } from './reading.js';
+import { latest, newestStart } from './timeline.js';
+
+type Sheet = Record<InputId, Reading>;
+
+const isYes = (reading: Reading): boolean => knownValue(reading)?.low === 1;
+const isNo = (reading: Reading): boolean => knownValue(reading)?.high === 0;
+const isEntered = ({ basis }: Reading): boolean => basis === 'entered';
+const from = ({ evidence }: Reading, value: Range): Reading => ({ basis: 'derived', value, evidence });
+
+/** A yes to the first is a yes to the second, unless the user has said otherwise. In order, since some follow others. */
+const IMPLIES: readonly (readonly [InputId, InputId])[] = [
+  ['chronic-dialysis', 'severe-kidney-disease'],
+  ['life-threatening-arrhythmia', 'cardiac-complication'],
+  ['invasive-ventilation', 'ventilated-now'],
+  ['ventilated-now', 'ventilation'],
+  ['intensive-care-now', 'intensive-care'],
+];
+
+function followImplied(sheet: Sheet): void {
+  // Ventilation that the chart knows nothing of has not been seen to end.
+  if (isEntered(sheet.ventilation) && !isEntered(sheet['ventilated-now']) && !isYes(sheet['invasive-ventilation'])) {
+    sheet['ventilated-now'] = from(sheet.ventilation, sheet.ventilation.value ?? UNKNOWN);
+  }
+  for (const [cause, effect] of IMPLIES) {
+    if (isYes(sheet[cause]) && !isYes(sheet[effect]) && !isEntered(sheet[effect]))
+      sheet[effect] = from(sheet[cause], YES);
+  }
+  if (isYes(sheet['chronic-dialysis']) && !isEntered(sheet['acute-dialysis'])) sheet['acute-dialysis'] = NONE_RECORDED;
+  if (isYes(sheet.sex) && sheet.pregnancy.basis === 'unknown') sheet.pregnancy = NONE_RECORDED;
+}
+
+const LEVEL = ['oxygen-flow', 'fio2', 'reservoir-mask'] as const;
+const SUPPORT = ['ventilated-now', 'invasive-ventilation'] as const;
+
+/** An entered level says air or oxygen, and takes the place of the whole charted level. */
+function settleOxygen(sheet: Sheet): void {
+  const charted = sheet['on-oxygen'];
+  const given = LEVEL.filter((id) => isEntered(sheet[id]));
+  const isAbove = (id: InputId): boolean => exceeds(sheet[id].value?.low ?? NaN, INPUTS[id].normal?.high ?? 0);
+  const amount = given.find((id) => id !== 'reservoir-mask');
+  const proof = [...given, ...SUPPORT.filter((id) => isEntered(sheet[id]))].find(isAbove);
+  // Oxygen wins over air, as it does between two entries of one time.
+  if (proof && !(isEntered(charted) && isYes(charted)))
+    sheet['on-oxygen'] = { ...from(sheet[proof], YES), evidence: [] };
+  else if (amount && !isEntered(charted)) sheet['on-oxygen'] = { ...from(sheet[amount], NO), evidence: [] };
+  if (sheet['on-oxygen'] === charted && !isEntered(charted)) return;
+
+  sheet['on-oxygen'] = { ...sheet['on-oxygen'], history: charted.history };
+  const isOnAir = isNo(sheet['on-oxygen']);
+  for (const id of amount || isOnAir ? LEVEL : []) if (!isEntered(sheet[id])) sheet[id] = NOT_KNOWN;
+  for (const id of isOnAir ? SUPPORT : [])
+    if (isYes(sheet[id]) && !isEntered(sheet[id])) sheet[id] = from(sheet['on-oxygen'], NO);
+}
+
+/** The later of a GCS and an entry on confusion decides. An entered value is the latest of all. */
+function settleConsciousness(sheet: Sheet): void {
+  const { gcs, confusion } = sheet;
+  if (gcs !== NOT_KNOWN && !isEntered(confusion)) sheet.confusion = confusionBesideGcs(gcs, confusion);
+  if (knownValue(gcs)?.low === 15 && isYes(sheet.confusion) && !isEntered(gcs)) {
+    sheet.gcs = { ...inDoubt('confusion was recorded after a GCS of 15', gcs.evidence), history: gcs.history };
+  }
+}
+
+function confusionBesideGcs(gcs: Reading, confusion: Reading): Reading {
+  const asAnswer = (total: Evidence & Range) => answerAt(total, confusionFromGcs(total));
+  const history = [...(confusion.history ?? []), ...(gcs.history ?? []).map(asAnswer)];
+  const total = knownValue(gcs);
+  const open = (evidence: readonly Evidence[]): Reading => ({
+    ...inDoubt('the GCS does not settle it', evidence),
+    history,
+  });
+  if (isEntered(gcs) && total) {
+    const value = confusionFromGcs(total);
+    return isExact(value) ? { ...from(gcs, value), history } : open(gcs.evidence);
+  }
+  const stated = confusion.evidence.filter(isDatum);
+  const examined = gcs.evidence.filter(isDatum).map(asAnswer);
+  const answer = agreedAnswer(latest([...examined, ...stated]));
+  const [stale] = latest([confusion.stale, gcs.stale && asAnswer(gcs.stale)].flatMap((last) => last ?? []));
+  const candidate = gcs.candidate && gcs.candidate.low < 15 ? asAnswer(gcs.candidate) : confusion.candidate;
+  const isNewest = ({ unusable, basis, candidate: other }: Reading): boolean =>
+    unusable !== undefined &&
+    (basis === 'unknown' || other !== undefined) &&
+    !(unusable.end <= newestStart(answer.evidence));
+  if (!isYes(answer) && isNewest(gcs)) return { ...open(answer.evidence), candidate };
+  if (!isYes(answer) && isNewest(confusion)) return { ...confusion, history, candidate };
+  if (answer === NOT_KNOWN) return { ...confusion, history, stale };
+  return { ...answer, history, unusable: confusion.unusable };
+}
+
+function settleDependency(sheet: Sheet): void {
+  const { barthel, dependency } = sheet;
+  if (isEntered(dependency) || (isYes(dependency) && !isEntered(barthel))) return;
+  const index = knownValue(barthel);
+  if (index && !reaches(index.high, 60)) sheet.dependency = from(barthel, YES);
+  else if ((index && !reaches(index.low, 60)) || barthel.unusable) {
+    sheet.dependency = inDoubt('the Barthel index does not settle it', barthel.evidence);
+  } else if (index && (isEntered(barthel) || dependency.value)) sheet.dependency = from(barthel, NO);
+}
+
+function settleKidneyDisease(sheet: Sheet): void {
+  const { creatinine } = sheet;
+  if (sheet['severe-kidney-disease'].basis !== 'none-recorded') return;
+  const { unusable } = creatinine;
+  // A number without a usable unit is over 3 mg/dL only if it is over 3 as written.
+  const highest = Math.max(
+    knownValue(creatinine)?.high ?? 0,
+    (unusable && isMeasurement(unusable) && unusable.written.value) || 0,
+  );
+  if (!exceeds(highest, SEVERE_CREATININE_MG_DL)) return;
+  sheet['severe-kidney-disease'] = inDoubt('a creatinine over 3 mg/dL may be acute', creatinine.evidence);
+}
+
+/** An answer, the 4C group that it bears on, the concepts that a "no" withdraws, and whether a "yes" is sure to count. */
+const COUNTED: readonly (readonly [InputId, ComorbidityGroup, readonly string[], boolean])[] = [
+  ['chronic-dialysis', 'kidney', ['dialysis'], true],
+  ['active-cancer', 'malignancy', [], true],
+  // A heart failure is in the cardiac group and a stroke is in none. A raised creatinine alone is no kidney group.
+  ['cardiovascular-disease', 'cardiac', HEART_DISEASE, false],
+  ['severe-kidney-disease', 'kidney', KIDNEY_FAILURE, false],
+];
+
+function settleComorbidities(sheet: Sheet): void {
+  const { comorbidities } = sheet;
+  const answered = COUNTED.filter(([id]) => isEntered(sheet[id]));
+  // Dialysis is often recorded only as a Procedure.
+  const dialysis = sheet['severe-kidney-disease'].evidence.filter((entry) => conceptOf(entry) === 'dialysis');
+  if (answered.length + dialysis.length === 0 || isEntered(comorbidities)) return;
+  const withdrawn: unknown[] = answered.flatMap(([id, , concepts]) => (isNo(sheet[id]) ? concepts : []));
+  const evidence = [...new Set([...comorbidities.evidence, ...dialysis])].filter(
+    (entry) => !withdrawn.includes(conceptOf(entry)),
+  );
+  const certain = groupsIn(evidence);
+  const affirmed = answered.filter(([id]) => isYes(sheet[id]));
+  for (const [, group, , isSure] of affirmed) if (isSure) certain.add(group);
+  const possible = new Set([...certain, ...affirmed.map(([, group]) => group)]);
+  const charted = knownValue(comorbidities);
+  const high = charted && isExact(charted) ? possible.size : INPUTS.comorbidities.plausible.high;
+  if (certain.size === (charted?.low ?? 0) && high === (charted?.high ?? high)) return;
+  sheet.comorbidities = {
+    basis: 'derived',
+    value: high === certain.size ? exactly(high) : { low: certain.size, high },
+    evidence,
+  };
+}
+
+/** Changes `sheet` in place. */
+export function drawImplications(sheet: Sheet): void {
+  settleOxygen(sheet);
+  settleConsciousness(sheet);
+  settleDependency(sheet);
+  followImplied(sheet);
+  settleKidneyDisease(sheet);
+  settleComorbidities(sheet);
+}

@@ -1,0 +1,78 @@
+// The form of an entry in the catalogue.
+import { type Range, UNKNOWN } from '../../common/range.js';
+import type { Concept } from '../concepts.js';
+import type { Excerpt } from '../excerpt.js';
+import type { Reading } from '../reading.js';
+import type { Timeline } from '../timeline.js';
+
+/** The searches of Observations. Frequent and rare results are apart, so that one cannot push the other off a page. */
+export const OBSERVATION_SOURCES = [
+  'covidTests',
+  'vitals',
+  'oxygen',
+  'consciousness',
+  'labs',
+  'bloodCount',
+  'creatinine',
+  'flaggedTests',
+  'assessments',
+] as const;
+
+export type SourceKey =
+  (typeof OBSERVATION_SOURCES)[number] | 'patient' | 'conditions' | 'encounters' | 'procedures' | 'orders';
+
+/** The parts of the record that an input is read from, each with the concepts that are looked for there. */
+export type Sources = Readonly<Partial<Record<SourceKey, readonly Concept[]>>>;
+
+/** Decides how an input is asked for, and where the app's form puts it. */
+export type InputKind = 'demographic' | 'vital' | 'laboratory' | 'bedside' | 'history' | 'complication';
+
+interface Declaration {
+  /** Written as in the middle of a sentence. */
+  readonly label: string;
+  readonly kind: InputKind;
+  readonly from: Sources;
+  /** Concepts that are read when they come, as an answer or unasked, and that are not searched for. */
+  readonly alsoSees?: readonly Concept[] | undefined;
+  /** It gets only what `from` and `alsoSees` declare. What one input implies for another is in implications.ts. */
+  readonly read: (record: Excerpt, time: Timeline) => Reading;
+}
+
+export interface InputDefinition extends Declaration {
+  /** A value outside this is unusable, and an unknown value lies anywhere within it. */
+  readonly plausible: Range;
+  /** The unit that scores compute in. Only numbers have one; a count has the empty string. */
+  readonly unit: string | undefined;
+  /** Of two values, the one further outside this range is the worse. */
+  readonly normal: Range | undefined;
+  /** Only yes/no inputs have these: how to ask, and what 0 and 1 are called. */
+  readonly question: string | undefined;
+  readonly answers: readonly [no: string, yes: string] | undefined;
+}
+
+export type Ends = readonly [low: number, high: number];
+
+export const between = ([low, high]: Ends): Range => ({ low, high });
+
+type Shape = Omit<InputDefinition, keyof Declaration>;
+
+// Every field is set, in one order, so that the hot loops see one shape.
+const definition = ({ label, kind, from, alsoSees, read }: Declaration, shape: Shape): InputDefinition => ({
+  label,
+  kind,
+  from,
+  alsoSees,
+  read,
+  ...shape,
+});
+
+export function number(input: Declaration & { plausible: Ends; unit: string; normal?: Ends }): InputDefinition {
+  const { plausible, unit, normal } = input;
+  const shape = { plausible: between(plausible), unit, normal: normal && between(normal) };
+  return definition(input, { ...shape, question: undefined, answers: undefined });
+}
+
+export function yesNo(input: Declaration & { question: string; answers?: [no: string, yes: string] }): InputDefinition {
+  const { question, answers = ['no', 'yes'] } = input;
+  return definition(input, { plausible: UNKNOWN, unit: undefined, normal: between([0, 0]), question, answers });
+}

@@ -1,0 +1,79 @@
+// Every laboratory input. A new one is an entry here, with its codes and units in mappings/.
+import { exactly } from '../../common/range.js';
+import type { Limits } from '../reading.js';
+
+export interface LaboratoryTest {
+  readonly label: string;
+  readonly unit: string;
+  readonly plausible: readonly [low: number, high: number];
+  /** Ours. It only tells which of two values is the worse. */
+  readonly normal: readonly [low: number, high: number];
+  /** The search that it is fetched in, if not `labs`. */
+  readonly source?: 'bloodCount' | 'creatinine';
+  /** Concepts that measure it beside the one of its own name, such as a particular assay. */
+  readonly variants?: readonly string[];
+  /** Ours, by concept: for a result that has no range of its own, at a site that has set none. */
+  readonly limits?: Readonly<Record<string, Limits>>;
+}
+
+const UREA_NITROGEN_MG_DL_PER_MMOL_L = 2.8014;
+export const UREA_MG_DL_PER_MMOL_L = 6.006;
+
+const upTo = (low: number, high = low): Limits => ({ lower: 0, upper: { low, high } });
+
+// prettier-ignore
+export const LABORATORY_TESTS = {
+  // The limit is that of the RCOS laboratory, used only where a site asks for CRP as a multiple of it.
+  crp: { label: 'CRP', unit: 'mg/L', plausible: [0, 1500], normal: [0, 10], limits: { crp: upTo(5) } },
+  urea: {
+    label: 'urea', unit: 'mmol/L', plausible: [0.3, 150], normal: [0, 7], variants: ['urea-nitrogen'],
+    limits: { urea: { lower: 7 / UREA_NITROGEN_MG_DL_PER_MMOL_L, upper: exactly(20 / UREA_NITROGEN_MG_DL_PER_MMOL_L) } },
+  },
+  creatinine: { label: 'creatinine', unit: 'mg/dL', plausible: [0.1, 40], normal: [0, 1.2], source: 'creatinine' },
+  sodium: { label: 'sodium', unit: 'mmol/L', plausible: [95, 200], normal: [135, 145] },
+  potassium: { label: 'potassium', unit: 'mmol/L', plausible: [1, 15], normal: [3.5, 5.2] },
+  lactate: { label: 'lactate', unit: 'mmol/L', plausible: [0.1, 50], normal: [0, 2] },
+  'd-dimer': {
+    label: 'D-dimer', unit: 'ng/mL', plausible: [0, 500_000], normal: [0, 500], variants: ['d-dimer-feu', 'd-dimer-ddu'],
+    limits: { 'd-dimer': upTo(250, 500), 'd-dimer-feu': upTo(500), 'd-dimer-ddu': upTo(250) },
+  },
+  ast: { label: 'AST', unit: 'U/L', plausible: [1, 50_000], normal: [0, 40], limits: { ast: upTo(40) } },
+  alt: { label: 'ALT', unit: 'U/L', plausible: [1, 50_000], normal: [0, 40], limits: { alt: upTo(40) } },
+  ldh: {
+    label: 'LDH', unit: 'U/L', plausible: [1, 50_000], normal: [0, 250],
+    variants: ['ldh-lactate-to-pyruvate', 'ldh-pyruvate-to-lactate'],
+    limits: { ldh: upTo(250, 414), 'ldh-lactate-to-pyruvate': upTo(250), 'ldh-pyruvate-to-lactate': upTo(414) },
+  },
+  lymphocytes: { label: 'lymphocytes', unit: '×10⁹/L', plausible: [0, 600], normal: [1, 600], source: 'bloodCount' },
+  neutrophils: { label: 'neutrophils', unit: '×10⁹/L', plausible: [0, 600], normal: [1.5, 8], source: 'bloodCount' },
+  haemoglobin: { label: 'haemoglobin', unit: 'g/dL', plausible: [2, 25], normal: [12, 25], source: 'bloodCount' },
+  platelets: { label: 'platelets', unit: '×10⁹/L', plausible: [1, 3000], normal: [150, 3000], source: 'bloodCount' },
+  pao2: { label: 'PaO2', unit: 'mmHg', plausible: [10, 800], normal: [70, 800], variants: ['po2'] },
+} as const satisfies Record<string, LaboratoryTest>;
+
+type Tests = typeof LABORATORY_TESTS;
+export type TestId = keyof Tests;
+export type TestConcept = TestId | Extract<Tests[TestId], { variants: unknown }>['variants'][number];
+/** The tests that a score may grade against a normal range. */
+export type LimitedTest = { [Id in TestId]: Tests[Id] extends { limits: unknown } ? Id : never }[TestId];
+
+export const TEST_ENTRIES = Object.entries(LABORATORY_TESTS) as [TestId, LaboratoryTest][];
+
+export const conceptsOfTest = (id: TestId, { variants = [] }: LaboratoryTest): TestConcept[] =>
+  [id, ...variants] as TestConcept[];
+
+export const DEFAULT_LIMITS = Object.fromEntries(
+  TEST_ENTRIES.flatMap(([, { limits = {} }]) => Object.entries(limits)),
+) as Readonly<Record<LimitedTest, Limits> & Partial<Record<string, Limits>>>;
+
+/** Tests that are no input, and are fetched only to see whether the laboratory has marked them critical. */
+export const FLAGGED_TESTS = {
+  glucose: 'glucose',
+  troponin: 'troponin',
+  'blood-ph': 'blood pH',
+  pco2: 'pCO2',
+  calcium: 'calcium',
+  inr: 'INR',
+} as const;
+
+export type FlaggedTest = keyof typeof FLAGGED_TESTS;

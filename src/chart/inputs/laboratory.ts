@@ -1,0 +1,100 @@
+// How the laboratory's results are read.
+import { hull, NO, type Range, YES } from '../../common/range.js';
+import type { Concept } from '../concepts.js';
+import type { Excerpt } from '../excerpt.js';
+import type { Measurement } from '../facts.js';
+import type { Reading } from '../reading.js';
+import { LABORATORY_HOURS, latest, type Timeline } from '../timeline.js';
+import { type InputDefinition, number, yesNo } from './declare.js';
+import { derived, groupByTime } from './derived.js';
+import {
+  conceptsOfTest,
+  FLAGGED_TESTS,
+  type FlaggedTest,
+  type LaboratoryTest,
+  TEST_ENTRIES,
+  type TestId,
+} from './laboratory-tests.js';
+import { isUsable, readLatest } from './latest.js';
+
+type Special = Pick<InputDefinition, 'read'> & { readonly needs?: readonly Concept[] };
+
+/** A measured count, or else the percentage of the white count of the same time. */
+function cellCount(id: 'lymphocytes' | 'neutrophils'): Special {
+  function read(record: Excerpt, time: Timeline): Reading {
+    const measured = readLatest(record.measurements(id), LABORATORY_HOURS, record, time);
+    const percentages = record.measurements(`${id}-percent`);
+    if (measured.basis === 'recorded' || percentages.length === 0) return measured;
+    const whiteCounts = groupByTime(record.measurements('leukocytes').filter(isUsable));
+    const counts = [...groupByTime(percentages.filter(isUsable))].flatMap(([at, shares]) => {
+      const [share, white] = [shares, whiteCounts.get(at)].map((group) => group?.reduce<Range>(hull, group[0]));
+      const count = (product: number): number => Math.min(product / 100, record.plausible.high);
+      return share && white ? derived(shares[0], id, count(share.low * white.low), count(share.high * white.high)) : [];
+    });
+    const reading = readLatest([...record.measurements(id), ...counts], LABORATORY_HOURS, record, time);
+    return reading.basis === 'recorded' ? { ...reading, basis: 'derived' } : reading;
+  }
+  return { read, needs: [`${id}-percent`, 'leukocytes'] };
+}
+
+/** A pO2 of blood that is not said to be arterial may be venous, and then the arterial value is higher. */
+function readPao2(record: Excerpt, time: Timeline): Reading {
+  const arterial = record.measurements('pao2').flatMap((gas): Measurement | [] => {
+    const blood = gas.concept === 'po2' ? record.specimenOf(gas) : 'arterial';
+    if (blood === 'venous') return [];
+    return blood === 'arterial' || !isUsable(gas) ? gas : { ...gas, high: record.plausible.high };
+  });
+  return readLatest(arterial, LABORATORY_HOURS, record, time);
+}
+
+const SPECIAL: Partial<Record<TestId, Special>> = {
+  lymphocytes: cellCount('lymphocytes'),
+  neutrophils: cellCount('neutrophils'),
+  pao2: { read: readPao2 },
+};
+
+function laboratoryInput(id: TestId, test: LaboratoryTest): InputDefinition {
+  const plain: Special = {
+    read: (record, time) => readLatest(record.measurements(id), LABORATORY_HOURS, record, time),
+  };
+  const { read, needs = [] } = SPECIAL[id] ?? plain;
+  return number({
+    ...test,
+    kind: 'laboratory',
+    from: { [test.source ?? 'labs']: [...conceptsOfTest(id, test), ...needs] },
+    read,
+  });
+}
+
+const FLAGGED = Object.keys(FLAGGED_TESTS) as FlaggedTest[];
+
+export const LABORATORY = {
+  ...(Object.fromEntries(TEST_ENTRIES.map(([id, test]) => [id, laboratoryInput(id, test)])) as Record<
+    TestId,
+    InputDefinition
+  >),
+
+  'critical-result': yesNo({
+    label: 'other critical result',
+    kind: 'complication',
+    question: 'Has the laboratory marked any other result as critical?',
+    from: { flaggedTests: FLAGGED },
+    alsoSees: ['critical-result'],
+    read(record, time) {
+      const { end } = time.window(LABORATORY_HOURS);
+      const dated = (concept: Concept) => record.findings(concept).filter(({ start }) => start <= end);
+      // A later result of a test that we know takes the place of the flagged one.
+      const last = [...FLAGGED.flatMap((test) => latest(dated(test))), ...dated('critical-result')];
+      const flagged = last.filter(({ present }) => present);
+      const current = time.within(flagged, LABORATORY_HOURS);
+      if (current.length > 0 || flagged.length === 0) return record.yesIfAny(current);
+      const [stale] = latest(flagged);
+      return {
+        basis: 'none-recorded',
+        value: NO,
+        evidence: [],
+        stale: stale && { ...stale, ...YES, problem: undefined },
+      };
+    },
+  }),
+};

@@ -1,0 +1,98 @@
+import { type Calendar, DAY, HOUR, isVague, type Span } from '../common/calendar.js';
+import { CLOCK_SKEW, type Clock, type Episode } from './episode.js';
+import type { Excerpt } from './excerpt.js';
+
+export const VITAL_HOURS = 24;
+export const LABORATORY_HOURS = 48;
+
+export const newestStart = (items: readonly Span[]): number =>
+  items.reduce((newest, { start }) => (start > newest ? start : newest), -Infinity);
+const oldestEnd = (items: readonly Span[]): number =>
+  items.reduce((oldest, { end }) => (end < oldest ? end : oldest), Infinity);
+
+/** Those that no other item certainly follows. More than one means that they cannot be ordered. */
+export function latest<Item extends Span>(items: readonly Item[]): readonly Item[] {
+  if (items.length < 2) return items;
+  const newest = newestStart(items);
+  return items.filter((item) => item.end >= newest);
+}
+
+function first<Item extends Span>(items: readonly Item[]): readonly Item[] {
+  const oldest = oldestEnd(items);
+  return items.filter((item) => item.start <= oldest);
+}
+
+/** Time as seen from the clock. All that differs between "now" and "at presentation" is in here. */
+export class Timeline {
+  readonly atPresentation: boolean;
+  readonly dayOfDiagnosis: number;
+  /** Conditions and Procedures that begin after this are ignored. */
+  readonly horizon: number;
+  private readonly isLive: boolean;
+  private readonly worked = new Map<unknown, unknown>();
+
+  constructor(
+    readonly episode: Episode,
+    clock: Clock,
+    private readonly calendar: Calendar,
+  ) {
+    this.atPresentation = clock === 'presentation';
+    this.isLive = typeof clock === 'number';
+    this.dayOfDiagnosis = calendar.startOfDay(episode.diagnosis.start);
+    this.horizon = this.window(VITAL_HOURS).end;
+  }
+
+  window(hours: number): Span {
+    const { at, presentation } = this.episode;
+    if (!this.atPresentation) return { start: at - hours * HOUR, end: at + CLOCK_SKEW };
+    if (hours === Infinity) return { start: -Infinity, end: presentation.end + DAY };
+    return { start: presentation.start - DAY, end: presentation.end + hours * HOUR };
+  }
+
+  within<Item extends Span>(items: readonly Item[], hours: number): readonly Item[] {
+    if (items.length === 0) return items;
+    const { start, end } = this.window(hours);
+    return items.filter((item) => item.end >= start && item.start <= end && (hours === Infinity || !isVague(item)));
+  }
+
+  /** The items that decide an input: the latest in the window, or at presentation the first. */
+  choose<Item extends Span>(items: readonly Item[], hours: number): readonly Item[] {
+    const current = this.within(items, hours);
+    return this.atPresentation && hours !== Infinity ? first(current) : latest(current);
+  }
+
+  /** The last items before the window. */
+  lastBefore<Item extends Span>(items: readonly Item[], hours: number): readonly Item[] {
+    const { start } = this.window(hours);
+    return latest(items.filter((item) => item.end < start));
+  }
+
+  /** The items in the window that would have been chosen over `chosen`, or beside it. */
+  rivals<Item extends Span>(items: readonly Item[], chosen: readonly Span[], hours: number): readonly Item[] {
+    const current = this.within(items, hours);
+    if (current.length === 0) return current;
+    const [newest, oldest] = [newestStart(chosen), oldestEnd(chosen)];
+    return current.filter((item) => (this.atPresentation ? item.start <= oldest : item.end >= newest));
+  }
+
+  /** Items that may be the latest although no window holds them: undated, dated by a month, or ahead of a live clock. */
+  misdated<Item extends Span>(items: readonly Item[], hours: number): readonly Item[] {
+    const { start, end } = this.window(hours);
+    return items.filter((item) => {
+      if (item.start > end) return this.isLive;
+      return Number.isNaN(item.start) || (isVague(item) && item.end >= start);
+    });
+  }
+
+  /** Calendar days from a time to the clock. */
+  daysSince(time: number): number {
+    const { calendar, episode } = this;
+    return Math.max(0, Math.round((calendar.startOfDay(episode.at) - calendar.startOfDay(time)) / DAY));
+  }
+
+  /** Work that several inputs with the same sources share. */
+  once<Result>(work: (record: Excerpt, time: Timeline) => Result, record: Excerpt): Result {
+    if (!this.worked.has(work)) this.worked.set(work, work(record, this));
+    return this.worked.get(work) as Result;
+  }
+}

@@ -1,0 +1,40 @@
+// Reading one search to its end, or until the rest cannot matter.
+import { FAILED, type Page, readPage } from './page.js';
+import type { Progress } from './progress.js';
+
+export interface FhirServer {
+  readonly base: string;
+  /** The JSON at an absolute URL on the server. It rejects on any failure, and keeps its own deadline. */
+  readonly get: (url: string) => Promise<unknown>;
+  readonly maxPages?: number;
+}
+
+const DEFAULT_MAX_PAGES = 20;
+
+export async function getPage(url: string, server: FhirServer, { search }: Progress): Promise<Page> {
+  const body = await server.get(url).catch(() => undefined);
+  // In a prefetch, null means "none". From a server it means nothing.
+  return body === null ? FAILED : readPage(body, search?.source.key);
+}
+
+/** Follows next links on the same origin only, since each request carries the token. True when one failed. */
+export async function follow(
+  progress: Progress,
+  firstUrl: string,
+  server: FhirServer,
+  take: (page: Page) => void,
+  shouldStop: () => boolean = () => false,
+): Promise<boolean> {
+  const visited = new Set([firstUrl]);
+  let current = firstUrl;
+  const mayGoOn = (): boolean => progress.pages < (server.maxPages ?? DEFAULT_MAX_PAGES) && !shouldStop();
+  while (progress.next !== undefined && !progress.isComplete && mayGoOn()) {
+    const url = URL.canParse(progress.next, current) ? new URL(progress.next, current) : undefined;
+    if (url?.origin !== new URL(server.base).origin || visited.has(url.href)) break;
+    const page = await getPage(url.href, server, progress);
+    if (page === FAILED) return true;
+    visited.add((current = url.href));
+    take(page);
+  }
+  return false;
+}

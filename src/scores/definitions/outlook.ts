@@ -1,0 +1,30 @@
+// Ours: one estimate of death in hospital, pooled from the published scores. Its numbers are in models/outlook.json.
+import { logistic } from '../../common/log-odds.js';
+import { likelyInputsFor } from '../likely.js';
+import { type OutlookModel, poolOf } from '../pool.js';
+import type { ScoreDefinition, ScoreSettings } from '../score.js';
+
+export default function outlook({ pooled, components = [] }: ScoreSettings): ScoreDefinition {
+  if (!pooled) throw new Error('outlook needs its model.');
+  const model = pooled.model as OutlookModel;
+  const pool = poolOf(model, components);
+  const likelyInputs = likelyInputsFor(model.typical);
+  const link = (logOdds: number): number => 100 * logistic(logOdds);
+  return {
+    name: 'Outlook',
+    outcome: 'death in hospital',
+    citation: 'This project’s own pooling of the published scores',
+    unit: 'percent',
+    terms: [],
+    pool,
+    link,
+    estimate: (inputs) => link(pool.likelySum(likelyInputs(inputs))),
+    bands: [
+      { id: 'low', from: 0, level: 'low' },
+      { id: 'intermediate', from: 5, level: 'intermediate' },
+      { id: 'high', from: 20, level: 'high' },
+    ],
+    cohort: model.cohort,
+    notes: ['Ours, all of it. [The outlook](outlook.md) has the method and the figures.'],
+  };
+}

@@ -1,0 +1,80 @@
+// Several scores as one: each standardised, then averaged with equal weights, then put on one logistic line.
+import { type InputId, type Inputs } from '../chart/catalogue.js';
+import { logit } from '../common/log-odds.js';
+import { exactly } from '../common/range.js';
+import { likelySum, type TypicalValues } from './likely.js';
+import type { LinkedTerms } from './linked-terms.js';
+import type { Score } from './score.js';
+
+/** models/outlook.json */
+export interface OutlookModel {
+  readonly format: 'prognosis-cds-outlook';
+  readonly version: 1;
+  readonly cohort: string;
+  readonly typical: TypicalValues;
+  /** By score id: the mean and standard deviation of its points, or of the log-odds of its percentage. */
+  readonly scores: Readonly<Record<string, { readonly mean: number; readonly sd: number }>>;
+  /** The log-odds of death are `intercept` + `slope` × the average. */
+  readonly intercept: number;
+  readonly slope: number;
+}
+
+/** One group of a pooled score's terms, and what each of its points adds to the pool's log-odds. */
+export interface Part {
+  readonly score: Score;
+  readonly group: LinkedTerms;
+  readonly weight: number;
+}
+
+export interface Pool {
+  readonly intercept: number;
+  readonly parts: readonly Part[];
+  /** The same inputs, unless a vital sign is at an extreme that the pooled scores take for normal. */
+  readonly guarded: (inputs: Inputs) => Inputs;
+  readonly likelySum: (likely: Inputs) => number;
+}
+
+/** A score's sum on the scale that is standardised. For each of ours, that is a straight line in the sum. */
+export const onPoolScale = (score: Score, sum: number): number =>
+  score.unit === 'percent' && score.link ? logit(score.link(sum) / 100) : sum;
+
+/** RCOS gives a point for a high pressure, so with that term a falling pressure would look like good news. */
+export const pooledGroups = ({ id, groups }: Score): readonly LinkedTerms[] =>
+  groups.filter(({ axes }) => id !== 'rcos' || axes[0]?.input !== 'systolic');
+
+/** An input, the values that NEWS2 gives 3 points and the pooled scores none, and the value that they are read as. */
+const EXTREMES: readonly (readonly [InputId, (value: number) => boolean, number])[] = [
+  ['respiratory-rate', (rate) => rate < 8.5, 30],
+  ['pulse', (pulse) => pulse < 40.5, 131],
+  ['systolic', (pressure) => pressure >= 219.5, 110],
+];
+
+function guarded(inputs: Inputs): Inputs {
+  let result = inputs;
+  for (const [id, isExtreme, readAs] of EXTREMES) {
+    const value = inputs[id];
+    if (value && isExtreme(value.low) && isExtreme(value.high)) result = { ...result, [id]: exactly(readAs) };
+  }
+  return result;
+}
+
+export function poolOf(model: Omit<OutlookModel, 'typical'>, scores: readonly Score[]): Pool {
+  let { intercept } = model;
+  const parts = scores.flatMap((score) => {
+    const { mean = NaN, sd = NaN } = model.scores[score.id] ?? {};
+    const share = model.slope / scores.length / sd;
+    const [atZero, atOne] = [0, 1].map((sum) => onPoolScale(score, (score.intercept ?? 0) + sum)) as [number, number];
+    intercept += share * (atZero - mean);
+    return pooledGroups(score).map((group) => ({ score, group, weight: share * (atOne - atZero) }));
+  });
+  const singly = parts.map(({ group, weight }) => ({ groups: [group], weight }));
+  return {
+    intercept,
+    parts,
+    guarded,
+    likelySum(likely) {
+      const inputs = guarded(likely);
+      return singly.reduce((sum, part) => sum + part.weight * likelySum(part, inputs), intercept);
+    },
+  };
+}

@@ -1,0 +1,115 @@
+// The one thing to do.
+import { type InputId, type Inputs, isYes } from '../chart/catalogue.js';
+import { type OpenOrder, PRIORITIES, type Priority } from '../chart/facts.js';
+import type { Situation } from '../chart/situation.js';
+import { DAY } from '../common/calendar.js';
+import type { Findings } from './findings.js';
+import { VULNERABILITIES } from './reassurance.js';
+import type { Coding, ServiceDefinition, Thresholds } from './service-definition.js';
+import type { Action, Indicator, Reason } from './verdict.js';
+
+export interface Plan {
+  readonly action: Action;
+  /** The id of the order that carries it out, and how soon. */
+  readonly order: string | undefined;
+  readonly priority: Priority;
+  /** That order, if it is already open and no less urgent. */
+  readonly requested: OpenOrder | undefined;
+  /** Non-severe, early, and in one of WHO's risk groups, whether or not that is the action. */
+  readonly mayHaveAntiviral: boolean;
+}
+
+/** Order id to this EHR's own code for it. */
+export type OrderCodes = Readonly<Record<string, Coding>>;
+
+const RISK_GROUPS: readonly InputId[] = [
+  ...VULNERABILITIES.filter((id) => id !== 'pregnancy'),
+  'dependency',
+  'cardiovascular-disease',
+  'severe-kidney-disease',
+];
+
+function mayHaveAntiviral(
+  inputs: Inputs,
+  { severity }: Findings,
+  { antiviralDays, antiviralAge }: Thresholds,
+): boolean {
+  const isAtRisk =
+    (inputs.age?.high ?? 0) > antiviralAge ||
+    (inputs.comorbidities?.low ?? 0) > 0 ||
+    RISK_GROUPS.some((id) => isYes(inputs, id));
+  // A table or a calculator that gives no day is of a first presentation.
+  return severity === 'non-severe' && isAtRisk && (inputs['days-ill']?.low ?? 0) <= antiviralDays;
+}
+
+/** These say that the observations cannot be trusted, and not that the patient is known to be ill. */
+const WANT_OF_OBSERVATIONS: readonly Reason[] = ['observations-overdue', 'vital-signs-unread', 'possibly-alarming'];
+/** What sedation and a ventilator do not explain. */
+const NOT_FROM_VENTILATION: readonly Reason[] = [
+  'spo2-critical',
+  'systolic-critical',
+  'dangerous-result',
+  'oxygen-rising',
+];
+
+function clinicalAction(
+  indicator: Indicator,
+  { setting }: Situation,
+  inputs: Inputs,
+  findings: Findings,
+  antiviral: boolean,
+): Action {
+  if (indicator === 'critical') return 'emergency-review';
+  const reasons = findings.signs.map(({ reason }) => reason);
+  if (isYes(inputs, 'invasive-ventilation'))
+    return reasons.some((reason) => NOT_FROM_VENTILATION.includes(reason)) ? 'urgent-review' : 'none';
+  const isAtHome = setting === 'community';
+  if (reasons.some((reason) => !WANT_OF_OBSERVATIONS.includes(reason)))
+    return isAtHome ? 'assess-in-hospital' : 'urgent-review';
+  if (reasons.length > 0) return 'repeat-observations';
+  if (isAtHome && (indicator === 'warning' || findings.severity === 'severe')) return 'assess-in-hospital';
+  if (indicator === 'warning') return 'closer-monitoring';
+  if (findings.lapsed.length > 0) return 'repeat-observations';
+  if (antiviral) return 'check-antiviral-eligibility';
+  return findings.course.trend === 'worse' ? 'closer-monitoring' : 'none';
+}
+
+/** Whether an order is open under the service's code or the EHR's own. */
+export function openOrdersOf(
+  id: string,
+  { orders = [] }: Situation,
+  definition: ServiceDefinition,
+  own?: OrderCodes,
+): OpenOrder[] {
+  if (orders.length === 0) return [];
+  const codes = [definition.orders[id]?.code, own?.[id]].flatMap((coding) =>
+    coding ? `${coding.system}|${coding.code}` : [],
+  );
+  return orders.filter((order) => order.codes.some((code) => codes.includes(code)));
+}
+
+const ESCALATIONS: readonly Action[] = ['emergency-review', 'urgent-review', 'closer-monitoring', 'assess-in-hospital'];
+
+export function planOf(
+  indicator: Indicator,
+  situation: Situation,
+  inputs: Inputs,
+  findings: Findings,
+  definition: ServiceDefinition,
+  own?: OrderCodes,
+): Plan {
+  const antiviral = mayHaveAntiviral(inputs, findings, definition.thresholds);
+  const clinical = clinicalAction(indicator, situation, inputs, findings, antiviral);
+  const hasGoals = isYes(inputs, 'palliative-care') || isYes(inputs, 'treatment-limit');
+  const action =
+    hasGoals && (ESCALATIONS.includes(clinical) || indicator !== 'info') ? 'review-goals-of-care' : clinical;
+  const { order } = definition.actions[action] ?? {};
+  // A review against the goals of care is as urgent as what it stands in for.
+  const priority = definition.actions[action]?.priority ?? definition.actions[clinical]?.priority ?? 'routine';
+  const { at = NaN } = situation;
+  const covers = (open: OpenOrder): boolean =>
+    PRIORITIES.indexOf(open.priority ?? priority) >= PRIORITIES.indexOf(priority) &&
+    !(open.ordered && Math.abs(open.ordered.end - at) > DAY);
+  const requested = order === undefined ? undefined : openOrdersOf(order, situation, definition, own).find(covers);
+  return { action, order, priority, requested, mayHaveAntiviral: antiviral };
+}

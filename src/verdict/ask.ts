@@ -1,0 +1,128 @@
+// At most one bedside question, or two tests, and only when the answer could change the indicator or the tier.
+import { type InputId, INPUTS, type Inputs, isLaboratory, isYes } from '../chart/catalogue.js';
+import { isHospital } from '../chart/episode.js';
+import type { Situation } from '../chart/situation.js';
+import { NO, YES } from '../common/range.js';
+import { boundsAt } from '../scores/evaluate.js';
+import { asValue, likelyResult } from '../scores/likely.js';
+import { openOrdersOf, type OrderCodes } from './action.js';
+import type { Findings } from './findings.js';
+import { bandAt, leadsByLikelyValue, levelIf, type Prognosis } from './outlook.js';
+import type { Panel } from './panel.js';
+import { indicatorOf, signsIn } from './signs.js';
+import type { Standing } from './standing.js';
+import type { Indicator } from './verdict.js';
+
+export interface Ask {
+  /** The inputs of one question. */
+  readonly question: readonly InputId[];
+  /** Order ids. */
+  readonly tests: readonly string[];
+}
+
+export const NOTHING_TO_ASK: Ask = { question: [], tests: [] };
+
+export interface Asking {
+  readonly situation: Situation;
+  readonly inputs: Inputs;
+  readonly findings: Findings;
+  readonly lead: Standing;
+  readonly prognosis: Prognosis;
+  readonly indicator: Indicator;
+  readonly panel: Panel;
+  readonly orderCodes: OrderCodes | undefined;
+}
+
+const isOpen = ({ situation }: Asking, id: InputId): boolean => situation.readings[id].basis === 'unknown';
+
+function couldChangeTier({ lead, prognosis, inputs, panel }: Asking, id: InputId): boolean {
+  if (lead.result.status !== 'bounded' || !lead.result.decisive?.includes(id)) return false;
+  if (!leadsByLikelyValue(panel)) return true;
+  return (
+    prognosis.band !== undefined &&
+    [NO, YES].some((answer) => levelIf(lead.score, inputs, { [id]: answer }, panel) !== prognosis.band?.level)
+  );
+}
+
+function oxygenAndAlertness(asking: Asking): InputId[] {
+  const { inputs, findings, indicator, panel } = asking;
+  const { oxygen, countsOxygen } = findings;
+  const asked: InputId[] = [];
+  // Enough oxygen makes any card critical.
+  if (!oxygen && (countsOxygen || couldChangeTier(asking, 'on-oxygen'))) asked.push('on-oxygen');
+  const ifConfused = (): Indicator => indicatorOf(signsIn({ ...inputs, confusion: YES }, panel, countsOxygen));
+  if (
+    isOpen(asking, 'confusion') &&
+    (indicator === 'info' || ifConfused() === 'critical' || couldChangeTier(asking, 'confusion'))
+  ) {
+    asked.push('confusion');
+  }
+  if (asked.length > 0 || !oxygen?.isOn || !countsOxygen) return asked;
+  if ((oxygen.flow ?? oxygen.fio2) === undefined) return ['oxygen-flow'];
+  return isYes(inputs, 'long-term-oxygen') && isOpen(asking, 'oxygen-increased') && indicator === 'info'
+    ? ['oxygen-increased']
+    : [];
+}
+
+function question(asking: Asking): InputId[] {
+  const first = oxygenAndAlertness(asking);
+  if (first.length > 0 || asking.lead.isLate) return first;
+  const other = asking.lead.score.inputs.find((id) => {
+    const { question: isYesOrNo, kind } = INPUTS[id];
+    return isYesOrNo !== undefined && kind !== 'demographic' && isOpen(asking, id) && couldChangeTier(asking, id);
+  });
+  return other ? [other] : [];
+}
+
+const MOST_TESTS = 2;
+
+/** How far a test moves the lead between its 10th and 90th centiles, if that could change the tier. */
+function swingOf(ids: readonly InputId[], { lead, prognosis, panel }: Asking, likely: Inputs): number {
+  const { score, result } = lead;
+  const ends = ([0, 1] as const).map((end) => {
+    const tried = { ...likely };
+    for (const id of ids) {
+      const {
+        typical: { [id]: usual },
+      } = panel;
+      // Of a blood count, few lymphocytes go with many neutrophils.
+      const centile = usual?.centiles?.[id === 'lymphocytes' ? 1 - end : end];
+      if (usual && centile !== undefined) tried[id] = asValue(usual, centile);
+    }
+    return likelyResult(score, tried);
+  });
+  const matters = leadsByLikelyValue(panel)
+    ? ends.some((end) => bandAt(score, end)?.level !== prognosis.band?.level)
+    : prognosis.band === undefined && result.status === 'bounded' && ids.some((id) => result.decisive?.includes(id));
+  return matters ? Math.abs((ends[1] ?? 0) - (ends[0] ?? 0)) + Number.EPSILON : 0;
+}
+
+function tests(asking: Asking): string[] {
+  const { situation, inputs, lead, prognosis, panel, orderCodes } = asking;
+  const { definition } = panel;
+  if (lead.isLate || lead.result.status !== 'bounded' || lead.result.outcomeMet || !lead.result.decisive) return [];
+  if (prognosis.band?.level === 'low' || (leadsByLikelyValue(panel) && !prognosis.band)) return [];
+  // One that exists but could not be read or used is to be looked up, not repeated.
+  const isUntested = (id: InputId): boolean =>
+    isLaboratory(id) && lead.score.inputs.includes(id) && inputs[id] === undefined && !situation.pending?.has(id);
+  const candidates = Object.entries(definition.orders)
+    .map(([id, order]) => ({ id, gives: order.enabled === false ? [] : (order.inputs ?? []).filter(isUntested) }))
+    .filter(({ id, gives }) => gives.length > 0 && openOrdersOf(id, situation, definition, orderCodes).length === 0);
+  if (candidates.length === 0) return [];
+  if (!isHospital(situation.setting) && boundsAt(panel.priority, inputs).lowBand?.level === 'low') return [];
+  const likely = panel.likelyInputs(inputs);
+  return candidates
+    .map(({ id, gives }) => ({ id, swing: swingOf(gives, asking, likely) }))
+    .filter(({ swing }) => swing > 0)
+    .sort((a, b) => b.swing - a.swing)
+    .slice(0, MOST_TESTS)
+    .map(({ id }) => id);
+}
+
+export function askOf(asking: Asking): Ask {
+  if (asking.indicator === 'critical' || asking.findings.severity === 'critical') return NOTHING_TO_ASK;
+  // A full set of observations is already the action, and would answer it.
+  if (asking.findings.signs.some(({ reason }) => reason === 'observations-overdue')) return NOTHING_TO_ASK;
+  const asked = question(asking);
+  return { question: asked, tests: asked.length > 0 ? [] : tests(asking) };
+}

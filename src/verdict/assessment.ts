@@ -1,0 +1,109 @@
+// From what is known of a patient to all that is decided about them. The card and the app only put this into words.
+import { type InputId, type Inputs, isYes } from '../chart/catalogue.js';
+import { inputsOf, type Situation } from '../chart/situation.js';
+import { HOUR } from '../common/calendar.js';
+import { evaluate, type Evaluation, type Explored } from '../scores/evaluate.js';
+import { criticalPhaseSign } from '../scores/leoss-phase.js';
+import type { Score } from '../scores/score.js';
+import { type OrderCodes, type Plan, planOf } from './action.js';
+import { type Ask, askOf, NOTHING_TO_ASK } from './ask.js';
+import { type Findings, findingsOf } from './findings.js';
+import { isHighOnItsMerits, outlookOf, type Prognosis, prognosisOf } from './outlook.js';
+import type { Panel } from './panel.js';
+import { answersForLow, unmetConditions } from './reassurance.js';
+import { indicatorOf } from './signs.js';
+import { type Standing, standingOf } from './standing.js';
+import { type ConditionForLow, type Indicator, louder, REASONS, type Verdict } from './verdict.js';
+
+export interface Assessment {
+  readonly panel: Panel;
+  readonly situation: Situation;
+  readonly inputs: Inputs;
+  readonly verdict: Verdict;
+  readonly findings: Findings;
+  /** In the order of the panel's scores. */
+  readonly standings: readonly Standing[];
+  readonly lead: Standing;
+  readonly news2: Standing;
+  readonly prognosis: Prognosis;
+  /** Empty when "low" has been earned. */
+  readonly unmet: readonly ConditionForLow[];
+  /** The bedside answers on which the tier would be low, if they are all that is lacking. */
+  readonly lowIf: readonly InputId[];
+  readonly plan: Plan;
+  readonly ask: Ask;
+}
+
+/** A critical card is only a warning while the patient is certainly still invasively ventilated. */
+function indicatorFor({ signs }: Findings, inputs: Inputs, isHighRisk: boolean): Indicator {
+  const indicator = louder(indicatorOf(signs), isHighRisk ? 'warning' : 'info');
+  return indicator === 'critical' && isYes(inputs, 'invasive-ventilation') ? 'warning' : indicator;
+}
+
+const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined =>
+  items.length > 0 ? items : undefined;
+
+export function assess(situation: Situation, panel: Panel, orderCodes?: OrderCodes): Assessment {
+  const { readings, at = NaN, presentation, diagnosis, setting } = situation;
+  const { definition } = panel;
+  const inputs = inputsOf(situation);
+  const explored: Explored = new Map();
+  const evaluations = panel.scores.map((score) => evaluate(score, inputs, explored));
+  const evaluationOf = (score: Score): Evaluation =>
+    evaluations.find((known) => known.score === score) ?? evaluate(score, inputs, explored);
+
+  const news2 = evaluationOf(panel.news2);
+  const news2Bounds = news2.result.status === 'not-applicable' ? { low: 0, high: 0 } : news2.result;
+  const findings = findingsOf(situation, inputs, news2Bounds, panel);
+  const unmet = unmetConditions({ situation, inputs, findings, evaluations, thresholds: definition.thresholds });
+  const circumstances = {
+    readings,
+    mayReassure: unmet.length === 0,
+    isCriticallyIll: criticalPhaseSign(inputs) !== undefined || isYes(inputs, 'intensive-care'),
+    isLate: ({ countsFromDiagnosis }: Score): boolean =>
+      at - ((countsFromDiagnosis ? diagnosis : presentation)?.end ?? NaN) > definition.thresholds.validatedHours * HOUR,
+  };
+  const standings = evaluations.map((evaluation) => standingOf(evaluation, circumstances));
+  const standingFor = (score: Score): Standing =>
+    standings.find((known) => known.score === score) ?? standingOf(evaluationOf(score), circumstances);
+
+  const isAtHome = setting === 'community' && panel.communityLead.notApplicable?.(inputs) === undefined;
+  const lead = standingFor(isAtHome ? panel.communityLead : panel.lead);
+  const prognosis = prognosisOf(lead, inputs, panel);
+  const outlook = outlookOf(lead, prognosis, unmet, findings.severity === 'critical');
+  const isHighRisk = !lead.isLate && isHighOnItsMerits(lead.score, prognosis, inputs, panel);
+  const indicator = indicatorFor(findings, inputs, isHighRisk);
+  const plan = planOf(indicator, situation, inputs, findings, definition, orderCodes);
+  const ask =
+    outlook.tier === 'low'
+      ? NOTHING_TO_ASK
+      : askOf({ situation, inputs, findings, lead, prognosis, indicator, panel, orderCodes });
+  const reasons = REASONS.filter((reason) =>
+    reason === 'high-risk' ? isHighRisk : findings.signs.some((sign) => sign.reason === reason),
+  );
+  return {
+    panel,
+    situation,
+    inputs,
+    verdict: {
+      indicator,
+      severity: findings.severity,
+      trend: findings.course.trend,
+      outlook,
+      action: plan.action,
+      requested: plan.requested && true,
+      reasons: unlessEmpty(reasons),
+      ask: unlessEmpty([...ask.question, ...ask.tests]),
+    },
+    findings,
+    standings,
+    lead,
+    news2: standingFor(panel.news2),
+    prognosis,
+    unmet,
+    lowIf:
+      prognosis.band?.level === 'low' && lead.stance !== 'outcome-met' ? answersForLow(unmet, situation, inputs) : [],
+    plan,
+    ask,
+  };
+}

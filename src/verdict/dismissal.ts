@@ -1,0 +1,172 @@
+// A dismissal holds only while the patient is no worse than on the card that was dismissed.
+import { type InputId, INPUTS, isInputId } from '../chart/catalogue.js';
+import { abnormality } from '../chart/inputs/latest.js';
+import { knownValue } from '../chart/reading.js';
+import { DAY, HOUR } from '../common/calendar.js';
+import { exactly, type Range } from '../common/range.js';
+import { NEWS2_PARAMETERS, news2Points } from '../scores/definitions/news2.js';
+import type { Assessment } from './assessment.js';
+import { type Indicator, INDICATORS, type Reason, REASONS, type Tier } from './verdict.js';
+
+/** How a patient stood on one card. It is stored, and the first release wrote only `indicator` and `bands`. */
+export interface Snapshot {
+  readonly indicator: Indicator;
+  /** Score id to the rank of the band that it certainly reaches. A score whose outcome has happened outranks all. */
+  readonly bands: Readonly<Record<string, number>>;
+  readonly tier?: Tier;
+  readonly reasons?: readonly Reason[];
+  /** The worst that each observation and result may have been. */
+  readonly values?: Readonly<Partial<Record<InputId, number>>>;
+  /** The time of the latest observation. */
+  readonly observedAt?: number;
+}
+
+export interface Dismissal {
+  readonly snapshot: Snapshot;
+  readonly time: number;
+  /** The reason given was "not now". */
+  readonly isDeferral: boolean;
+}
+
+export const DISMISSAL_LIFETIME = DAY;
+const BRIEF_LIFETIME = HOUR;
+const OUTCOME_REACHED = 9;
+
+const isWatched = (id: InputId): boolean => {
+  const { kind, normal } = INPUTS[id];
+  return (
+    normal !== undefined && id !== 'diastolic' && (kind === 'vital' || kind === 'laboratory' || kind === 'bedside')
+  );
+};
+
+/** The values that a later card is compared with, from inputs as ranges. */
+export function watchedValues(ids: readonly string[], rangeOf: (id: InputId) => Range | undefined): Snapshot['values'] {
+  const values: Partial<Record<InputId, number>> = {};
+  for (const id of ids) {
+    const range = isInputId(id) && isWatched(id) ? rangeOf(id) : undefined;
+    if (!range || !isInputId(id)) continue;
+    const { plausible } = INPUTS[id];
+    // "<5" says 5, and no worse.
+    const ends = [range.low, range.high].filter(
+      (end) => range.low === range.high || (end > plausible.low && end < plausible.high),
+    );
+    const worst = ends.reduce((a, b) => (distance(id, b) > distance(id, a) ? b : a), ends[0] ?? range.low);
+    values[id] = Math.round(worst * 1000) / 1000;
+  }
+  return values;
+}
+
+export function snapshotOf({
+  standings,
+  news2,
+  verdict,
+  panel,
+  situation: { readings },
+  findings,
+}: Assessment): Snapshot {
+  const bands: Record<string, number> = {};
+  for (const { score, lowBand, stance } of [...standings, news2]) {
+    if (score.advisory || score.pool) continue;
+    if (stance === 'not-applicable') bands[score.id] = OUTCOME_REACHED;
+    else if (lowBand) bands[score.id] = score.bands.indexOf(lowBand);
+    if (stance === 'outcome-met') bands[`${score.id}-outcome`] = OUTCOME_REACHED;
+  }
+  let observedAt = 0;
+  for (const id of [...NEWS2_PARAMETERS, 'gcs'] as const) {
+    for (const entry of readings[id].evidence)
+      if (entry.start > observedAt && !('isPresumed' in entry && entry.isPresumed)) observedAt = entry.start;
+  }
+  const values = watchedValues(panel.inputs, (id) => findings.standIns[id] ?? knownValue(readings[id]));
+  return {
+    indicator: verdict.indicator,
+    bands,
+    tier: verdict.outlook.tier,
+    reasons: verdict.reasons ?? [],
+    values,
+    observedAt,
+  };
+}
+
+const distance = (id: InputId, value: number): number =>
+  abnormality(exactly(value), INPUTS[id].normal ?? INPUTS[id].plausible);
+
+/** Ours: outside the normal range, the least change that is more than noise. For other results it is a fifth of the value. */
+const STEPS: Partial<Record<InputId, number>> = {
+  spo2: 2,
+  'respiratory-rate': 4,
+  systolic: 10,
+  pulse: 10,
+  temperature: 0.5,
+  gcs: 1,
+  'oxygen-flow': 1,
+  fio2: 4,
+  sodium: 3,
+  potassium: 0.3,
+  haemoglobin: 1,
+};
+const RELATIVE_STEP = 1.2;
+
+const NO_INPUTS = {};
+const pointsOf = (id: InputId, value: number): number => {
+  const parameter = NEWS2_PARAMETERS.find((known) => known === id);
+  return parameter ? news2Points(parameter, value, NO_INPUTS) : 0;
+};
+
+/** How many steps a value lies outside the normal range: negative below it, positive above. */
+function stepsOut(id: InputId, value: number): number {
+  const { normal, plausible, question } = INPUTS[id];
+  const edge = Math.min(Math.max(value, (normal ?? plausible).low), (normal ?? plausible).high);
+  const step = question ? 1 : STEPS[id];
+  return step ? (value - edge) / step : Math.log((value || 1e-3) / (edge || 1e-3)) / Math.log(RELATIVE_STEP);
+}
+
+function isValueWorse(id: InputId, now: number, before: number | undefined): boolean {
+  const [out, wasOut] = [stepsOut(id, now), before === undefined ? 0 : stepsOut(id, before)];
+  const moved = out * wasOut < 0 ? Math.abs(out) : Math.abs(out) - Math.abs(wasOut);
+  return moved >= 1 - 1e-6 || pointsOf(id, now) > (before === undefined ? 0 : pointsOf(id, before));
+}
+
+/** What withholds "low" is either a worse value, which counts by itself, or only the passing of time. */
+const TIER_RANKS: Record<Tier, number> = { low: 0, unknown: 0, withheld: 0, intermediate: 1, high: 2 };
+
+export function isWorse(now: Snapshot, before: Snapshot): boolean {
+  const { values = {}, reasons = [], tier } = now;
+  return (
+    INDICATORS.indexOf(now.indicator) > INDICATORS.indexOf(before.indicator) ||
+    Object.entries(now.bands).some(([id, rank]) => rank > (before.bands[id] ?? 0)) ||
+    (tier !== undefined && before.tier !== undefined && TIER_RANKS[tier] > TIER_RANKS[before.tier]) ||
+    reasons.some((reason) => before.reasons?.includes(reason) === false) ||
+    (Object.keys(values) as InputId[]).some((id) => isValueWorse(id, values[id] ?? NaN, before.values?.[id]))
+  );
+}
+
+/** Whether this dismissal keeps a card quiet. */
+export function holds({ snapshot, time, isDeferral }: Dismissal, card: Snapshot, now: number): boolean {
+  const wasCritical = snapshot.indicator === 'critical';
+  if (now - time >= (isDeferral || wasCritical ? BRIEF_LIFETIME : DISMISSAL_LIFETIME)) return false;
+  if (card.indicator === 'critical' && (card.observedAt ?? 0) > (snapshot.observedAt ?? time)) return false;
+  return !isWorse(card, snapshot);
+}
+
+/** Letters and digits that differ whenever a dismissal would not hold, for an EHR that remembers dismissals itself. */
+export function snapshotCode(
+  { indicator, bands, tier = 'unknown', reasons = [], values = {}, observedAt = 0 }: Snapshot,
+  now: number,
+): string {
+  const marks = [
+    ...Object.values(bands),
+    TIER_RANKS[tier],
+    ...REASONS.map((reason) => Number(reasons.includes(reason))),
+  ];
+  for (const id of Object.keys(values) as InputId[]) {
+    const value = values[id] ?? NaN;
+    const [steps, points] = [Math.trunc(stepsOut(id, value) * (1 + 1e-6)), pointsOf(id, value)];
+    if (steps !== 0 || points > 0) marks.push(INPUT_NUMBERS.get(id) ?? 0, steps, points);
+  }
+  if (indicator === 'critical') marks.push(observedAt / 1000, now / BRIEF_LIFETIME);
+  return (
+    indicator + marks.reduce((hash, mark) => (hash * 131 + Math.floor(mark) + 1000) % 68_719_476_731, 0).toString(36)
+  );
+}
+
+const INPUT_NUMBERS = new Map(Object.keys(INPUTS).map((id, index) => [id, index]));

@@ -1,0 +1,108 @@
+// The tier: the band of the score that leads.
+import { type InputId, INPUTS, type Inputs, isLaboratory, isYes } from '../chart/catalogue.js';
+import { abnormality } from '../chart/inputs/latest.js';
+import { knownValue } from '../chart/reading.js';
+import type { Situation } from '../chart/situation.js';
+import { exactly, NO, reaches } from '../common/range.js';
+import { boundsAt, type Evaluation, localRiskOver } from '../scores/evaluate.js';
+import { asValue, likelyResult, likelySum, likelyValue } from '../scores/likely.js';
+import type { Band, Score } from '../scores/score.js';
+import type { Panel } from './panel.js';
+import { mayQuoteLocalRisk, soundsLow, type Standing } from './standing.js';
+import type { ConditionForLow, Outlook, Tier } from './verdict.js';
+
+export const bandAt = ({ bands }: Score, result: number): Band | undefined =>
+  bands.findLast(({ from }) => reaches(result, from));
+
+/** A service that pools its scores leads with likely values. One that does not says only what its own range shows. */
+export const leadsByLikelyValue = ({ lead }: Panel): boolean => lead.pool !== undefined;
+
+export interface Prognosis {
+  /** The band that the lead points to, before anything is withheld. */
+  readonly band: Band | undefined;
+  /** The lead's likely result, in its own unit. */
+  readonly estimate: number | undefined;
+}
+
+/** With no age, or nothing measured at all, a likely value would be that of the typical patient and not of this one. */
+function canBeEstimated({ inputs: read }: Score, inputs: Inputs): boolean {
+  const isKnown = (id: InputId): boolean => (likelyValue(id, inputs[id]) ?? inputs.lastKnown?.[id]) !== undefined;
+  return isKnown('age') && read.some((id) => (INPUTS[id].kind === 'vital' || isLaboratory(id)) && isKnown(id));
+}
+
+export function prognosisOf({ score, result, lowBand, highBand }: Evaluation, inputs: Inputs, panel: Panel): Prognosis {
+  if (result.status === 'not-applicable') return { band: undefined, estimate: undefined };
+  const isWanted = score.unit === 'percent' && canBeEstimated(score, inputs);
+  const estimate = isWanted ? (result.estimate ?? likelyResult(score, panel.likelyInputs(inputs))) : undefined;
+  if (leadsByLikelyValue(panel) && estimate !== undefined) return { band: bandAt(score, estimate), estimate };
+  return { band: lowBand?.level === highBand?.level ? lowBand : undefined, estimate };
+}
+
+/** The lead's level if some inputs were otherwise. */
+export function levelIf(score: Score, inputs: Inputs, changes: Inputs, panel: Panel): Band['level'] | undefined {
+  const changed = { ...inputs, ...changes };
+  if (leadsByLikelyValue(panel)) return bandAt(score, likelyResult(score, panel.likelyInputs(changed)))?.level;
+  const { lowBand, highBand } = boundsAt(score, changed);
+  return lowBand?.level === highBand?.level ? lowBand?.level : undefined;
+}
+
+/** On chronic dialysis urea and creatinine are always raised, so the tier must be high without them. */
+export function isHighOnItsMerits(score: Score, { band }: Prognosis, inputs: Inputs, panel: Panel): boolean {
+  if (band?.level !== 'high' || score.earlyWarning) return false;
+  if (!isYes(inputs, 'chronic-dialysis')) return true;
+  const without = { urea: undefined, creatinine: undefined };
+  return levelIf(score, inputs, { ...without, lastKnown: { ...inputs.lastKnown, ...without } }, panel) === 'high';
+}
+
+export function outlookOf(
+  lead: Standing,
+  { band, estimate }: Prognosis,
+  unmet: readonly ConditionForLow[],
+  isCritical: boolean,
+): Outlook {
+  const { score, stance, isLate } = lead;
+  const mayReassure = unmet.length === 0;
+  let tier: Tier = band?.level ?? 'unknown';
+  if (band && tier !== 'high' && (stance === 'outcome-met' || isCritical || (soundsLow(band) && !mayReassure)))
+    tier = 'withheld';
+  const mayQuote = estimate !== undefined && !isLate && tier !== 'withheld';
+  const local = mayQuote ? localRiskOver(score, exactly(estimate))?.low : undefined;
+  return {
+    tier,
+    risk: estimate,
+    score: score.id,
+    localRisk: local !== undefined && mayQuoteLocalRisk(score, local, mayReassure) ? local : undefined,
+    unmet: tier === 'withheld' && !mayReassure ? unmet : undefined,
+  };
+}
+
+const MOST_DRIVERS = 3;
+
+/** The known inputs that add the most to the lead, against a typical admitted patient who is on air and alert. */
+export function driversOf(score: Score, { readings }: Situation, inputs: Inputs, panel: Panel): InputId[] {
+  const likely = panel.likelyInputs(inputs);
+  const parts = score.pool?.parts ?? score.groups.map((group) => ({ group, weight: 1 }));
+  const effects: (readonly [InputId, number])[] = [];
+  const typicalOne = { ...likely };
+  for (const id of score.inputs) {
+    const [usual, own] = [panel.typical[id], likely[id]];
+    const reference = INPUTS[id].question ? NO : usual && asValue(usual, usual.value);
+    const value = knownValue(readings[id]);
+    const { normal } = INPUTS[id];
+    const isRemarkable = value && (normal ? abnormality(own ?? value, normal) > 0 : id === 'age' || value.low > 1);
+    if (!reference || id === 'sex' || !isRemarkable) continue;
+    typicalOne[id] = reference;
+    let effect = 0;
+    for (const { group, weight } of parts) {
+      const alone = { groups: [group] };
+      if (group.axes.some(({ input }) => input === id))
+        effect += weight * (likelySum(alone, likely) - likelySum(alone, typicalOne));
+    }
+    typicalOne[id] = own;
+    if (effect > 0) effects.push([id, effect]);
+  }
+  return effects
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_DRIVERS)
+    .map(([id]) => id);
+}

@@ -1,0 +1,96 @@
+// How much oxygen a patient is on, and whether that is more than before.
+import { type Inputs, isYes } from '../chart/catalogue.js';
+import { type Device, isVentilator } from '../chart/concepts.js';
+import type { Evidence } from '../chart/facts.js';
+import type { OxygenLevel } from '../chart/inputs/oxygen-course.js';
+import { isOxygenLevel } from '../chart/inputs/oxygen.js';
+import { knownValue, type Readings } from '../chart/reading.js';
+import type { Situation } from '../chart/situation.js';
+import { isExact, type Range, reaches } from '../common/range.js';
+import type { Thresholds } from './service-definition.js';
+
+export interface Oxygen {
+  readonly isOn: boolean;
+  /** In L/min and percent. Of a range, the most. */
+  readonly flow: number | undefined;
+  readonly fio2: number | undefined;
+  readonly device: Device | undefined;
+}
+
+/** The most that it can be; but ">15" reaches to the end of the plausible range, and says only 15. */
+export const amountOf = (range: Range | undefined): number | undefined =>
+  range && (range.high >= 100 ? range.low : range.high);
+
+export const asOxygen = ({ low, flow, fio2, device }: OxygenLevel): Oxygen => ({
+  isOn: low === 1,
+  flow: amountOf(flow),
+  fio2: amountOf(fio2),
+  device,
+});
+
+export const chartedLevels = ({ 'on-oxygen': { history = [] } }: Readings): OxygenLevel[] =>
+  (history as readonly Evidence[])
+    .filter(isOxygenLevel)
+    .filter(({ isPresumed, start }) => !isPresumed && !Number.isNaN(start));
+
+/** Undefined when it is not known whether the patient is on air. */
+export function oxygenNow(readings: Readings): Oxygen | undefined {
+  const answer = knownValue(readings['on-oxygen']);
+  if (!answer) return undefined;
+  const [flow, fio2] = (['oxygen-flow', 'fio2'] as const).map((id) =>
+    answer.low === 1 ? amountOf(knownValue(readings[id])) : undefined,
+  );
+  const isYesNow = (id: keyof Readings): boolean => answer.low === 1 && knownValue(readings[id])?.low === 1;
+  let device = readings['on-oxygen'].evidence.findLast(isOxygenLevel)?.device;
+  if (isYesNow('invasive-ventilation')) device = 'invasive-ventilation';
+  else if (isYesNow('ventilated-now') && !isVentilator(device)) device = 'ventilation';
+  else if (isYesNow('reservoir-mask') && !isVentilator(device)) device = 'oxygen-reservoir';
+  else if (device === 'oxygen-reservoir') device = undefined;
+  return { isOn: answer.low === 1, flow, fio2, device };
+}
+
+function supportOf(device: Device | undefined): number {
+  if (isVentilator(device)) return 2;
+  return device === 'oxygen-reservoir' || device === 'oxygen-high-flow' ? 1 : 0;
+}
+
+/** 21% and 3 points for each L/min: only for comparing a flow with an FiO2. */
+export const roughFio2 = ({ isOn, flow, fio2 }: Oxygen): number =>
+  isOn ? (fio2 ?? Math.min(21 + 3 * (flow ?? NaN), 80)) : 21;
+
+function risesBy(from: Oxygen, to: Oxygen, { risingFlow, risingFio2 }: Thresholds): boolean {
+  const byFlow = (to.flow ?? NaN) - (from.flow ?? NaN);
+  const byFio2 =
+    Number.isNaN(byFlow) || (from.fio2 !== undefined && to.fio2 !== undefined) ? roughFio2(to) - roughFio2(from) : NaN;
+  return reaches(byFlow, risingFlow) || reaches(byFio2, risingFio2);
+}
+
+/** Whether `to` is a step up from `from`. Coming off a ventilator never is. */
+export function isStepUp(from: Oxygen, to: Oxygen, thresholds: Thresholds): boolean {
+  if (!from.isOn || !to.isOn) return to.isOn && !from.isOn;
+  const [before, after] = [supportOf(from.device), supportOf(to.device)];
+  if (before === 2 && after < 2) return false;
+  return (from.device !== undefined && after > before) || risesBy(from, to, thresholds);
+}
+
+/** Ours: home oxygen whose usual flow is not on record is taken to be less than this. */
+const UNUSUAL_HOME_FLOW = 4;
+
+/** On long-term oxygen, and said or charted to be on no more than before this illness. Undefined when nothing tells. */
+export function isUsualOxygen(
+  situation: Situation,
+  inputs: Inputs,
+  now: Oxygen,
+  thresholds: Thresholds,
+): boolean | undefined {
+  if (!isYes(inputs, 'long-term-oxygen')) return false;
+  const increased = inputs['oxygen-increased'];
+  if (increased && isExact(increased)) return increased.low === 0;
+  const { began = -Infinity, readings } = situation;
+  const usual = chartedLevels(readings).findLast(({ end, flow, fio2 }) => end < began && (flow ?? fio2));
+  if (usual && (now.flow ?? now.fio2) !== undefined) return !isStepUp(asOxygen(usual), now, thresholds);
+  return reaches(roughFio2(now), roughFio2({ ...now, fio2: undefined, flow: UNUSUAL_HOME_FLOW })) ||
+    supportOf(now.device) === 1
+    ? false
+    : undefined;
+}

@@ -1,0 +1,83 @@
+// A file in cds-services/, once what it extends and the site's changes have been merged in.
+import type { InputId } from '../chart/catalogue.js';
+import type { Priority } from '../chart/facts.js';
+import type { Action } from './verdict.js';
+
+export interface Coding {
+  system: string;
+  code: string;
+  display?: string;
+}
+
+export interface Order {
+  readonly label: string;
+  readonly code: Coding;
+  /** For a test, the inputs that its result gives. */
+  readonly inputs?: readonly InputId[];
+  readonly enabled?: boolean;
+}
+
+export interface ActionSetting {
+  /** The id of the order that carries it out. */
+  readonly order?: string;
+  readonly priority?: Priority;
+  /** An order set or a local guideline. */
+  readonly link?: { readonly label: string; readonly url: string };
+}
+
+export type Wording = Readonly<
+  Record<
+    | `${'critical' | 'warning' | 'repeat' | 'monitoring' | 'hospital' | 'antiviral' | 'goals'}Action`
+    | 'outlook'
+    | 'percentages'
+    | 'primaryCare'
+    | 'lowRisk'
+    | 'underestimate'
+    | 'lateStage'
+    | 'dialysis'
+    | 'longTermOxygen'
+    | 'appLink',
+    string
+  >
+>;
+
+/** docs/cards.md says what each does. Oxygen flows are in L/min, and results in the units of their inputs. */
+export type Thresholds = Readonly<
+  Record<
+    | `critical${'News2' | 'Spo2' | 'Spo2WithTarget' | 'Systolic' | 'Gcs' | 'Flow' | 'Fio2'}`
+    | `warning${'News2' | 'Flow' | 'Fio2'}`
+    | `rising${'News2' | 'Flow' | 'Fio2'}`
+    | `dangerous${'Lactate' | 'Creatinine' | 'CreatinineRise' | 'Platelets' | `${'Low' | 'High'}${'Sodium' | 'Potassium'}`}`
+    | `severe${'Spo2' | 'Rate'}`
+    | `antiviral${'Days' | 'Age'}`
+    | 'reassuringSpo2'
+    | 'currentHours'
+    | 'validatedHours',
+    number
+  >
+>;
+
+export interface ServiceDefinition {
+  readonly id: string;
+  /** The app and the commands follow the main service. */
+  readonly main?: boolean;
+  readonly hooks: readonly string[];
+  readonly title: string;
+  readonly description: string;
+  readonly usageRequirements: string;
+  readonly source: { readonly label: string; readonly url?: string };
+  readonly scores: readonly string[];
+  /** The score whose band is the tier, and the one that takes its place in a clinic or at home. */
+  readonly lead?: string;
+  readonly communityLead?: string;
+  /** Score id to band id to the least result in that band. */
+  readonly bands: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  /** Score id to the inputs that it should read as multiples of their upper limits. */
+  readonly relativeLimits?: Readonly<Record<string, readonly string[]>>;
+  readonly thresholds: Thresholds;
+  readonly wording: Wording;
+  readonly actions: Readonly<Partial<Record<Action, ActionSetting>>>;
+  /** Tests, and the orders that actions name. */
+  readonly orders: Readonly<Record<string, Order>>;
+  readonly overrideReasons: readonly Coding[];
+}
