@@ -103,7 +103,8 @@ export function authorizationServer(
     refuse(request, interaction) {
       const grant = tokens.get(request.get('Authorization')?.replace(/^Bearer /i, '') ?? '');
       if (!grant) return 401;
-      const ownPatient = grant.patient === interaction.patientId;
+      // A ward belongs to no patient.
+      const ownPatient = grant.patient === interaction.patientId || interaction.type === 'Location';
       return ownPatient && granted(grant.scope, interaction) === 'all' ? undefined : 403;
     },
   };

@@ -66,3 +66,19 @@ test('creates a resource under a new id, and refuses a body of another kind', as
   expect((await post('{"resourceType":"Group"}')).status).toBe(400);
   expect((await post('{')).status).toBe(400);
 });
+
+test('a conditional create stores once, and what it stored is found by its identifier', async () => {
+  const identifier = [{ system: 'urn:example', value: 'once' }];
+  const post = () =>
+    fetch(`${base}/Observation`, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/fhir+json', 'If-None-Exist': 'identifier=urn:example|once' },
+      body: JSON.stringify({ ...observation('', 'p3', '9279-1', 5), identifier }),
+    });
+  const [first, second] = [await post(), await post()];
+  expect([first.status, second.status]).toEqual([201, 200]);
+  const { id } = (await second.json()) as Observation;
+  for (const token of ['once', 'urn:example%7Conce', 'urn:example%7C'])
+    expect(await idsOnEachPage(`${base}/Observation?identifier=${token}`)).toEqual([id]);
+  expect(await idsOnEachPage(`${base}/Observation?identifier=urn:other%7Conce`)).toEqual(['']);
+});

@@ -1,11 +1,12 @@
 // The part of FHIR search that CDS Hooks recommends for prefetch: https://hl7.org/fhir/R4/search.html
-import type { CodeableConcept, FhirResource, Period } from 'fhir/r4.js';
+import type { CodeableConcept, FhirResource, Identifier, Period } from 'fhir/r4.js';
 import { patientIdOf } from './store.js';
 
 export class UnsupportedSearch extends Error {}
 
 interface Searchable {
   status?: string;
+  identifier?: Identifier | Identifier[];
   code?: CodeableConcept;
   category?: CodeableConcept | CodeableConcept[];
   clinicalStatus?: CodeableConcept;
@@ -57,6 +58,17 @@ const byToken =
         .some(({ system = '', code = '' }) => wanted.has(code) || wanted.has(`${system}|${code}`));
   };
 
+/** `value`, `system|value`, or `system|` for any in that system. */
+function byIdentifier(text: string): Test {
+  const wanted = new Set(text.split(','));
+  return (resource) =>
+    [fields(resource).identifier ?? []]
+      .flat()
+      .some(({ system = '', value = '' }) =>
+        [value, `${system}|${value}`, `${system}|`].some((key) => wanted.has(key)),
+      );
+}
+
 function byPatient(value: string): Test {
   const id = value.replace(/^Patient\//, '');
   return (resource) => patientIdOf(resource) === id;
@@ -65,6 +77,7 @@ function byPatient(value: string): Test {
 const FILTERS = new Map<string, (value: string) => Test>([
   ['patient', byPatient],
   ['subject', byPatient],
+  ['identifier', byIdentifier],
   ['code', byToken('code')],
   ['category', byToken('category')],
   ['clinical-status', byToken('clinicalStatus')],

@@ -52,7 +52,7 @@ const answerRefusal: ErrorRequestHandler = (error: unknown, _request, response, 
   send(response, refusal.status, { resourceType: 'OperationOutcome', issue });
 };
 
-/** A small FHIR R4 server with read, search and create. Mount it at the base URL. */
+/** A small FHIR R4 server with read, search and create, which may be conditional. Mount it at the base URL. */
 export function fhirServer(store: FhirStore, { maxPageSize = 200, refuse }: FhirServerOptions = {}): Router {
   function permit(request: Request, interaction: Interaction): void {
     const status = refuse?.(request, interaction);
@@ -96,12 +96,14 @@ export function fhirServer(store: FhirStore, { maxPageSize = 200, refuse }: Fhir
     const resource = request.body as FhirResource | undefined;
     if (resource?.resourceType !== type) throw new Refusal(400, 'invalid', `The body must be a ${type}.`);
     permit(request, { action: 'c', type, patientId: patientIdOf(resource) });
-    const created = store.put<FhirResource>({
-      ...resource,
-      id: undefined,
-      meta: { lastUpdated: new Date().toISOString() },
-    });
-    send(response.location(`${addressOf(request).base}/${type}/${created.id}`), 201, created);
+    // https://hl7.org/fhir/R4/http.html#ccreate
+    const condition = request.get('If-None-Exist');
+    const ofPatient = store.all(type).filter((other) => patientIdOf(other) === patientIdOf(resource));
+    const [existing, ...more] = condition ? search(ofPatient, new URLSearchParams(condition)) : [];
+    if (more.length > 0) throw new Refusal(412, 'multiple-matches', `More than one ${type} matches If-None-Exist.`);
+    const meta = { ...resource.meta, lastUpdated: new Date().toISOString() };
+    const stored = existing ?? store.put<FhirResource>({ ...resource, id: undefined, meta });
+    send(response.location(`${addressOf(request).base}/${type}/${stored.id ?? ''}`), existing ? 200 : 201, stored);
   });
 
   return router.use(answerRefusal);
