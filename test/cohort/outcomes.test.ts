@@ -70,3 +70,32 @@ it('keeps the outcome out of the inputs', async () => {
   const { inputs } = (await read({ 'a.json': bundle }, { clock: 'presentation', followUpDays: 28 })).patient();
   expect([inputs.spo2?.low, inputs.ventilation?.high]).toEqual([97, 0]);
 });
+
+const followed = async (resources: FhirResource[], fields: object = {}) => {
+  const bundle = searchset([patient(60, fields), covid(day(0)), spo2(97, 0), ...resources]);
+  return (await read({ 'a.json': bundle }, { clock: 'presentation', followUpDays: 28 })).patient();
+};
+const timeOfDay = (days: number): number => Date.parse(ago(day(days)));
+
+it('dates each outcome by its first event', async () => {
+  const { outcomeTimes } = await followed([spo2(90, 2), spo2(85, 3), ventilated(5)], died(9));
+  expect(outcomeTimes).toEqual({
+    death: timeOfDay(9),
+    'critical-illness': timeOfDay(5),
+    'hypoxaemia-or-death': timeOfDay(2),
+  });
+  expect((await followed([])).outcomeTimes).toEqual({});
+});
+
+it('ends the stay after its transfers, and before a readmission', async () => {
+  const stays = [encounter('EMER', day(0), day(0.2)), encounter('IMP', day(0.3), day(6))];
+  expect((await followed([...stays, encounter('IMP', day(12), day(15))])).endOfStay).toBe(timeOfDay(6));
+  expect((await followed([encounter('IMP', day(0))], died(4))).endOfStay).toBe(timeOfDay(4));
+  expect((await followed([encounter('IMP', day(0))])).endOfStay).toBeUndefined();
+});
+
+it('replays the record as it stood at a time', async () => {
+  const { readAt } = await followed([spo2(88, 2), spo2(95, 3)], died(9));
+  const saturations = [-1, 2.5, 3, 10].map((days) => readAt?.(timeOfDay(days))?.readings.spo2.value?.low);
+  expect(saturations).toEqual([undefined, 88, 95, undefined]);
+});

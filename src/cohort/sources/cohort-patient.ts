@@ -13,13 +13,24 @@ export interface ReadPatient {
   readonly inputs: Inputs;
   /** Only from FHIR read at presentation. One that the record cannot settle is left out. */
   readonly outcomes?: Partial<Record<DerivedOutcome, boolean>> | undefined;
-  /** Only from CSV: the cells of the other columns that were asked for, such as an outcome or a split. */
+  /**
+   * When each outcome that happened first did so, where the record says. A bare date gives the start of its day, but
+   * never a time before presentation. A table's outcomes are under the names by which they were asked for.
+   */
+  readonly outcomeTimes?: Partial<Record<string, number>> | undefined;
+  /** When the patient left hospital, alive or dead, where the record says. */
+  readonly endOfStay?: number | undefined;
+  /** Only from a table: the cells of the other columns that were asked for, such as an outcome or a split. */
   readonly columns?: Readonly<Record<string, string>> | undefined;
 }
 
 /** With where each input came from. It holds on to the patient's facts, so keep only what you need of it. */
 export interface ChartedPatient extends ReadPatient {
   readonly situation: Situation;
+  /** Only from a record with times. */
+  readonly chart?: Chart | undefined;
+  /** Replays such a record as it stood at a time. Undefined when the patient would have had no card then. */
+  readonly readAt?: ((time: number) => Situation | undefined) | undefined;
 }
 
 export interface SkippedPatient {

@@ -1,15 +1,14 @@
 // What happened to a patient between presentation and the end of follow-up.
 import type { Inputs } from '../../../chart/catalogue.js';
-import type { Chart } from '../../../chart/chart.js';
-import { deathOf, isHospital } from '../../../chart/episode.js';
-import { FactIndex } from '../../../chart/fact-index.js';
+import { deathOf, earliest, isHospital } from '../../../chart/episode.js';
+import type { FactIndex } from '../../../chart/fact-index.js';
 import { UNDATED } from '../../../chart/facts.js';
 import { type ChartReading, readInputs } from '../../../chart/read-chart.js';
 import type { Readings } from '../../../chart/reading.js';
 import { Timeline } from '../../../chart/timeline.js';
-import { type Calendar, DAY, type Span } from '../../../common/calendar.js';
+import { type Calendar, DAY, isVague, type Span } from '../../../common/calendar.js';
 import rcos from '../../../scores/definitions/rcos.js';
-import type { DerivedOutcome } from '../cohort-patient.js';
+import { DERIVED_OUTCOMES, type DerivedOutcome, type ReadPatient } from '../cohort-patient.js';
 
 /** Undefined when the record cannot settle it. */
 type Happened = boolean | undefined;
@@ -18,35 +17,61 @@ const { outcomeMet } = rcos({});
 
 const either = (a: Happened, b: Happened): Happened => (a === true || b === true ? true : a === b ? a : undefined);
 
-/** An event with no date, or with only a month that runs past the end, may or may not have been in time. */
-function happenedBy(events: readonly Span[], deadline: number): Happened {
-  if (events.some(({ end }) => end <= deadline)) return true;
-  return events.every(({ start }) => start > deadline) ? false : undefined;
+interface Course {
+  readonly happened: Happened;
+  /** Those that were or may have been within follow-up. */
+  readonly events: readonly Span[];
 }
 
-/** RCOS's own rule, put to each saturation and each entry on oxygen. With neither, nobody was looking. */
-function hypoxaemia(atEnd: Readings, { readings, presentation }: ChartReading, deadline: number): Happened {
+/** An event with no date, or with only a month that runs past the end, may or may not have been in time. */
+function courseOf(all: readonly Span[], deadline: number): Course {
+  const events = all.filter(({ start }) => !(start > deadline));
+  return { events, happened: events.some(({ end }) => end <= deadline) || (events.length > 0 ? undefined : false) };
+}
+
+const unlessHidden = (course: Course, mayBeHidden: boolean): Course =>
+  mayBeHidden && course.happened === false ? { ...course, happened: undefined } : course;
+
+/** RCOS's own rule, put to each saturation and each entry on oxygen. With no saturation, nobody was looking. */
+function hypoxaemia(atEnd: Readings, { readings, presentation }: ChartReading, deadline: number): Course {
   const inTime = (id: 'spo2' | 'on-oxygen') =>
     (atEnd[id].history ?? []).filter(({ start, end }) => end >= presentation.start && start <= deadline);
   const meets = (inputs: Inputs): boolean => outcomeMet?.(inputs) === true;
   const usual = readings['long-term-oxygen'].value;
-  const isMet =
-    inTime('spo2').some((spo2) => meets({ spo2 })) ||
-    inTime('on-oxygen').some((level) => meets({ 'on-oxygen': level, 'long-term-oxygen': usual }));
-  return isMet || (inTime('spo2').length > 0 ? false : undefined);
+  const events = [
+    ...inTime('spo2').filter((spo2) => meets({ spo2 })),
+    ...inTime('on-oxygen').filter((level) => meets({ 'on-oxygen': level, 'long-term-oxygen': usual })),
+  ];
+  return { events, happened: events.length > 0 || (inTime('spo2').length > 0 ? false : undefined) };
+}
+
+/** The end of the time in hospital that presentation began or led to, through any transfers. */
+export function endOfStay(index: FactIndex, { presentation }: ChartReading): number | undefined {
+  const stays = index.encounters
+    .flatMap(({ setting, began, ended, running }) => {
+      const end = running ? Infinity : ended?.end;
+      return isHospital(setting) && began && end !== undefined ? { start: began.start, end } : [];
+    })
+    .filter(({ end }) => end >= presentation.start)
+    .sort((a, b) => a.start - b.start);
+  let end: number | undefined;
+  for (const stay of stays) {
+    if (stay.start <= (end ?? presentation.end) + DAY) end = Math.max(end ?? stay.end, stay.end);
+  }
+  if (end !== undefined) end = Math.min(end, deathOf(index).died?.end ?? end);
+  return end === Infinity ? undefined : end;
 }
 
 export function deriveOutcomes(
-  chart: Chart,
+  index: FactIndex,
   reading: ChartReading,
   followUpDays: number,
   now: number,
   calendar: Calendar,
-): Partial<Record<DerivedOutcome, boolean>> {
+): Pick<ReadPatient, 'outcomes' | 'outcomeTimes'> {
   // To the end of the last day, since a death often has a date and no time.
   const lastDay = calendar.startOfDay(reading.presentation.start) + followUpDays * DAY;
   const deadline = calendar.startOfDay(lastDay + 1.5 * DAY) - 1;
-  const index = new FactIndex(chart);
   const atEnd = readInputs(
     index,
     new Timeline({ ...reading, at: deadline }, { asOf: deadline }, calendar),
@@ -56,15 +81,29 @@ export function deriveOutcomes(
   const isStillAtRisk =
     deadline > now && index.encounters.some(({ running, setting }) => running && isHospital(setting));
   const { deceased, died = UNDATED } = deathOf(index);
-  const death = either(happenedBy(deceased ? [died] : [], deadline), isStillAtRisk ? undefined : false);
-  const orDeath = (event: Happened): Happened =>
-    either(either(death, event), reading.gaps.length > 0 ? undefined : false);
-  const outcomes: Record<DerivedOutcome, Happened> = {
+  const death = unlessHidden(courseOf(deceased ? [died] : [], deadline), isStillAtRisk);
+  const orDeath = ({ events, happened }: Course): Course =>
+    unlessHidden(
+      { events: [...death.events, ...events], happened: either(death.happened, happened) },
+      reading.gaps.length > 0,
+    );
+  const courses: Record<DerivedOutcome, Course> = {
     death,
     'critical-illness': orDeath(
-      happenedBy([...atEnd.ventilation.evidence, ...atEnd['intensive-care'].evidence], deadline),
+      courseOf([...atEnd.ventilation.evidence, ...atEnd['intensive-care'].evidence], deadline),
     ),
     'hypoxaemia-or-death': orDeath(hypoxaemia(atEnd, reading, deadline)),
   };
-  return Object.fromEntries(Object.entries(outcomes).filter(([, happened]) => happened !== undefined));
+
+  const outcomes: Partial<Record<DerivedOutcome, boolean>> = {};
+  const outcomeTimes: Partial<Record<DerivedOutcome, number>> = {};
+  for (const name of DERIVED_OUTCOMES) {
+    const { happened, events } = courses[name];
+    if (happened !== undefined) outcomes[name] = happened;
+    // An event that cannot be placed may have been the first.
+    const isPlaced = events.every((event) => !Number.isNaN(event.start) && !isVague(event));
+    const first = happened && isPlaced ? earliest(events) : undefined;
+    if (first) outcomeTimes[name] = Math.max(first.start, reading.presentation.start);
+  }
+  return { outcomes, outcomeTimes };
 }
