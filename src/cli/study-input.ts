@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { fieldsOf, textOf } from '../common/json.js';
 import { DERIVED_OUTCOMES, type ReadPatient } from '../cohort/sources/cohort-patient.js';
-import { parseAnswer } from '../cohort/sources/csv/cell-text.js';
+import { parseAnswer } from '../cohort/sources/tables/cell-text.js';
 import { describeOutcome } from '../cohort/validation/outcome.js';
 import { type Entrant, type Filter, gatherStudy, type Study } from '../cohort/validation/study.js';
 import { INPUTS, isInputId } from '../chart/catalogue.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseNumber } from '../../src/cohort/sources/csv/cell-text.js';
+import { parseNumber } from '../../src/cohort/sources/tables/cell-text.js';
 import type { CohortOptions } from '../../src/cohort/sources/index.js';
 import type { InputId } from '../../src/chart/catalogue.js';
 import { loadSite } from '../../src/site/load.js';

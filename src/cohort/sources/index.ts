@@ -35,7 +35,7 @@ export async function* readCohort(paths: readonly string[], options: CohortOptio
       });
       continue;
     }
-    const { readCsv } = await import('./csv/read-csv.js');
+    const { readCsv } = await import('./tables/read-csv.js');
     for await (const patient of readCsv(file, options, onBytes)) {
       count++;
       yield patient;
