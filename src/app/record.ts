@@ -1,14 +1,17 @@
 // The launch's patient, read with the hook's own queries and rules.
 import { DAY } from '../common/calendar.js';
 import type { Chart, Gap } from '../chart/chart.js';
-import { fieldsOf, type Json } from '../common/json.js';
+import type { Fact } from '../chart/facts.js';
+import { fieldsOf, type Json, listOf } from '../common/json.js';
 import { type ChartResult, readChart } from '../chart/read-chart.js';
-import { gatherChart } from '../fhir/gather.js';
+import { sourceOf } from '../chart/references.js';
+import { gatherChart, type Gathered } from '../fhir/gather.js';
+import { resourceOf } from '../fhir/page.js';
 import type { Query } from '../fhir/queries.js';
 import type { Site } from '../site/site.js';
 import { type Course, courseOf } from './course.js';
 import { Problem, REOPEN } from './problem.js';
-import { getJson, SessionExpired } from './smart/fhir-requests.js';
+import { getJson, patientUrl, SessionExpired, throwIfExpired } from './smart/fhir-requests.js';
 import type { Session } from './smart/launch.js';
 import { granted, namesResources, type Need } from './smart/scopes.js';
 
@@ -18,10 +21,19 @@ export interface Context {
   readonly clock: () => number;
 }
 
+/** The parts of the record that could not be read again, and so are as they were at an earlier time. */
+export interface Kept {
+  readonly gaps: readonly Gap[];
+  readonly from: number;
+}
+
 export interface PatientRecord {
   /** Undefined when it could not be read. */
   readonly patient: Json | undefined;
   readonly at: number;
+  /** Its gaps are the parts that have never been read. */
+  readonly chart: Chart;
+  readonly kept: Kept | undefined;
   readonly outcome: ChartResult;
   /** The resource types that the EHR did not grant in full. */
   readonly refused: readonly string[];
@@ -38,40 +50,84 @@ function beyondGrant(queries: readonly Query[], { scope }: Session): Query[] {
   return namesResources(scope) ? queries.filter((query) => granted(scope, needOf(query)) !== 'all') : [];
 }
 
-export async function readRecord({ session, site, clock }: Context): Promise<PatientRecord> {
+/** The server's answers in one read, by URL. A failure is undefined. */
+type Replies = Map<string, Promise<unknown>>;
+
+async function gather({ session, site }: Context, at: number, replies: Replies, since?: number): Promise<Gathered> {
   const { fhirServer: base, patientId, encounterId } = session;
   const { queries } = site.main;
-  const at = clock();
-  const refused = beyondGrant(queries, session);
-
-  const replies = new Map<string, Promise<unknown>>();
-  const get = (url: string): Promise<unknown> => {
-    const reply = replies.get(url) ?? getJson(session, url);
+  const failures: unknown[] = [];
+  function get(url: string): Promise<unknown> {
+    const reply = replies.get(url) ?? getJson(session, url).catch((error: unknown) => void failures.push(error));
     replies.set(url, reply);
     return reply;
+  }
+  const chart = await gatherChart(
+    { patientId, encounterId, queries, clock: at, server: { base, get }, since },
+    site.rules,
+  );
+  if (failures.some((error) => error instanceof SessionExpired)) await throwIfExpired(session);
+  if (chart.wrongPatient) throw new Problem('The EHR sent another patient’s details', `Nothing is shown. ${REOPEN}`);
+  const unseen = beyondGrant(queries, session)
+    .filter(({ key }) => !chart.gaps.some((gap) => gap.key === key))
+    .map(({ key, source, topics }): Gap => ({ key, label: source.label, reason: 'cut-short', topics }));
+  return unseen.length === 0 ? chart : { ...chart, gaps: [...chart.gaps, ...unseen], episode: undefined };
+}
+
+/** An Observation that came on a page which could not be finished may have been left out of the facts. */
+const speaksForItself = ({ resourceType, status }: Json): boolean =>
+  resourceType !== 'Observation' || status === 'entered-in-error' || status === 'cancelled';
+
+/** The earlier facts that the unfinished queries would have brought, less those that have since been revised. */
+async function factsLost(earlier: Chart, fresh: Gathered, replies: Replies, site: Site): Promise<Fact[]> {
+  const unfinished = site.main.queries.filter(({ key }) => fresh.gaps.some((gap) => gap.key === key));
+  const types = new Set<unknown>(unfinished.map(({ source }) => source.resourceType));
+  const resources = (await Promise.all(replies.values())).flatMap((page) =>
+    listOf(fieldsOf(page).entry).map(resourceOf),
+  );
+  const seen = new Set([
+    ...fresh.facts.map((fact) => 'source' in fact && fact.source),
+    ...resources.filter(speaksForItself).map((resource) => sourceOf(resource, String(resource.resourceType))),
+  ]);
+  return earlier.facts.filter((fact) => {
+    if (!('source' in fact)) return types.has(fact.kind === 'order' ? 'ServiceRequest' : 'Encounter');
+    return types.has(fact.source?.split('/')[0]) && !seen.has(fact.source);
+  });
+}
+
+/** What was kept counts as read, and may be out of date: so the verdict still hears of it as a gap. */
+export function readKept(chart: Chart, kept: Kept | undefined, at: number, { rules }: Site): ChartResult {
+  const outcome = readChart(chart, at, rules);
+  return kept && outcome.status === 'eligible' ? { ...outcome, gaps: [...outcome.gaps, ...kept.gaps] } : outcome;
+}
+
+/** With an `earlier` record, whatever cannot be read now is taken from that. */
+export async function readRecord(context: Context, earlier?: PatientRecord): Promise<PatientRecord> {
+  const { session, site, clock } = context;
+  const at = clock();
+  const replies: Replies = new Map();
+  const fresh = await gather(context, at, replies);
+  const patient = fieldsOf(await replies.get(patientUrl(session)));
+  const record: PatientRecord = {
+    patient: patient.resourceType === 'Patient' ? patient : earlier?.patient,
+    at,
+    chart: fresh,
+    kept: undefined,
+    outcome: readChart(fresh, at, site.rules, fresh.episode),
+    refused: [...new Set(beyondGrant(site.main.queries, session).map(({ source }) => source.resourceType))],
+    readCourse: async (diagnosed) =>
+      courseOf(await gather(context, at, replies, diagnosed - DAY), { start: diagnosed - DAY, end: at }, site),
   };
-  async function gather(since?: number): Promise<Chart> {
-    const chart = await gatherChart(
-      { patientId, encounterId, queries, clock: at, server: { base, get }, since },
-      site.rules,
-    );
-    if (chart.wrongPatient) throw new Problem('The EHR sent another patient’s details', `Nothing is shown. ${REOPEN}`);
-    const unseen = refused
-      .filter(({ key }) => !chart.gaps.some((gap) => gap.key === key))
-      .map(({ key, source, topics }): Gap => ({ key, label: source.label, reason: 'cut-short', topics }));
-    return { ...chart, gaps: [...chart.gaps, ...unseen] };
+  if (earlier?.outcome.status !== 'eligible') return record;
+  if (record.outcome.status === 'undetermined') {
+    throw new Problem('The chart could not be read again', 'This is still the earlier reading. Try again in a moment.');
   }
 
-  const chart = await gather();
-  // Some servers answer 401 for a missing scope too, so only a refused Patient means that the token is dead.
-  const patient = await get(`${base}/Patient/${encodeURIComponent(patientId)}`).catch((error: unknown) => {
-    if (error instanceof SessionExpired) throw error;
-  });
-  return {
-    patient: fieldsOf(patient).resourceType === 'Patient' ? fieldsOf(patient) : undefined,
-    at,
-    outcome: readChart(chart, at, site.rules),
-    refused: [...new Set(refused.map(({ source }) => source.resourceType))],
-    readCourse: async (diagnosed) => courseOf(await gather(diagnosed - DAY), { start: diagnosed - DAY, end: at }, site),
-  };
+  const wasRead = ({ key }: Gap): boolean => !earlier.chart.gaps?.some((gap) => gap.key === key);
+  const gaps = fresh.gaps.filter(wasRead);
+  const lost = await factsLost(earlier.chart, fresh, replies, site);
+  if (gaps.length + lost.length === 0) return record;
+  const chart = { ...fresh, facts: [...fresh.facts, ...lost], gaps: fresh.gaps.filter((gap) => !gaps.includes(gap)) };
+  const kept = gaps.length > 0 ? { gaps, from: earlier.kept?.from ?? earlier.at } : undefined;
+  return { ...record, chart, kept, outcome: readKept(chart, kept, at, site) };
 }

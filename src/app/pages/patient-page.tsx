@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { capitalised } from '../../common/text.js';
-import { asProblem, Problem, REOPEN } from '../problem.js';
+import { asProblem, type Problem } from '../problem.js';
 import { type Context, type PatientRecord, readRecord } from '../record.js';
 import { ProblemNotice } from '../view/notice.js';
 import { PatientHeading } from '../view/patient-heading.js';
@@ -17,11 +17,7 @@ export function PatientPage({ context, first }: { context: Context; first: Patie
     setReading(true);
     setProblem(undefined);
     try {
-      const fresh = await readRecord(context);
-      // A failure must not take the user's entries away with the screen.
-      if (fresh.outcome.status === 'undetermined' && record.outcome.status === 'eligible') {
-        throw new Problem('The chart could not be read again', `This is still the earlier reading. ${REOPEN}`);
-      }
+      const fresh = await readRecord(context, record);
       setRecord(fresh);
       return fresh;
     } catch (error) {

@@ -1,5 +1,5 @@
 // https://hl7.org/fhir/smart-app-launch/conformance.html
-import { fieldsOf, listOf, textOf } from '../../common/json.js';
+import { fieldsOf, type Json, listOf, textOf } from '../../common/json.js';
 import { Problem } from '../problem.js';
 
 export interface SmartConfiguration {
@@ -13,30 +13,54 @@ export interface SmartConfiguration {
 /** How long to wait for any one answer from the EHR. */
 export const PATIENCE_MS = 20_000;
 
+const OAUTH_URIS = 'http://fhir-registry.smarthealthit.org/StructureDefinition/oauth-uris';
+
+async function getPublic(url: string, type: string): Promise<Json> {
+  const response = await fetch(url, { headers: { Accept: type }, signal: AbortSignal.timeout(PATIENCE_MS) });
+  return fieldsOf(await response.json());
+}
+
+/** Plain HTTP only where the site has itself listed an HTTP server. */
+function secureEndpoint(address: unknown, fhirServer: string): string {
+  const url = typeof address === 'string' ? new URL(address, `${fhirServer}/`) : undefined;
+  if (!url || !['https:', new URL(fhirServer).protocol].includes(url.protocol)) throw new Error('No secure endpoint.');
+  return url.href;
+}
+
+async function fromWellKnown(fhirServer: string): Promise<SmartConfiguration> {
+  const found = await getPublic(`${fhirServer}/.well-known/smart-configuration`, 'application/json');
+  return {
+    issuer: textOf(found.issuer),
+    authorizationEndpoint: secureEndpoint(found.authorization_endpoint, fhirServer),
+    tokenEndpoint: secureEndpoint(found.token_endpoint, fhirServer),
+    capabilities: listOf(found.capabilities).map(String),
+  };
+}
+
+const extensionOf = (holder: unknown, url: string): Json | undefined =>
+  listOf(fieldsOf(holder).extension)
+    .map(fieldsOf)
+    .find((extension) => extension.url === url);
+
+/** A server that says it only here is of SMART 1, and so takes only v1 scopes. */
+async function fromCapabilityStatement(fhirServer: string): Promise<SmartConfiguration> {
+  const { rest } = await getPublic(`${fhirServer}/metadata`, 'application/fhir+json');
+  const [uris] = listOf(rest).flatMap((mode) => extensionOf(fieldsOf(mode).security, OAUTH_URIS) ?? []);
+  return {
+    issuer: undefined,
+    authorizationEndpoint: secureEndpoint(extensionOf(uris, 'authorize')?.valueUri, fhirServer),
+    tokenEndpoint: secureEndpoint(extensionOf(uris, 'token')?.valueUri, fhirServer),
+    capabilities: [],
+  };
+}
+
 export async function discover(fhirServer: string): Promise<SmartConfiguration> {
-  const address = `${fhirServer}/.well-known/smart-configuration`;
   try {
-    const response = await fetch(address, {
-      headers: { Accept: 'application/json' },
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    const found = fieldsOf(await response.json());
-    const endpoint = (name: string): string => {
-      const url = typeof found[name] === 'string' ? new URL(found[name], `${fhirServer}/`) : undefined;
-      // Plain HTTP only where the site has itself listed an HTTP server.
-      if (!url || !['https:', new URL(fhirServer).protocol].includes(url.protocol)) throw new Error(`No ${name}.`);
-      return url.href;
-    };
-    return {
-      issuer: textOf(found.issuer),
-      authorizationEndpoint: endpoint('authorization_endpoint'),
-      tokenEndpoint: endpoint('token_endpoint'),
-      capabilities: listOf(found.capabilities).map(String),
-    };
+    return await fromWellKnown(fhirServer).catch(() => fromCapabilityStatement(fhirServer));
   } catch {
     throw new Problem(
       'The EHR did not say how to sign in',
-      `${address} could not be read, or names no secure endpoints. It must be reachable from this browser, with CORS allowed.`,
+      `Neither ${fhirServer}/.well-known/smart-configuration nor ${fhirServer}/metadata names secure endpoints. One of them must be reachable from this browser, with CORS allowed.`,
       { label: 'Try again', url: location.href },
     );
   }

@@ -1,60 +1,79 @@
-import type { RiskAssessment } from 'fhir/r4.js';
+import type { FhirResource } from 'fhir/r4.js';
+import { isTransientStatus, type Setback, withRetries } from '../../fhir/retry.js';
 import { Problem, REOPEN } from '../problem.js';
 import { PATIENCE_MS } from './discovery.js';
-import { SAVING, type Session } from './launch.js';
-import { granted } from './scopes.js';
+import type { Session } from './launch.js';
+import { granted, SAVE_ASSESSMENT } from './scopes.js';
 
 export class SessionExpired extends Problem {
-  constructor({ signInUrl }: Session) {
+  constructor({ signInUrl }: Pick<Session, 'signInUrl'>) {
     const retry = signInUrl === undefined ? undefined : { label: 'Sign in again', url: signInUrl };
     super('Your session with the EHR has expired', retry ? 'Sign in again to go on.' : REOPEN, retry);
   }
 }
 
-async function request(session: Session, url: string, resource?: RiskAssessment): Promise<Response> {
-  const json = 'application/fhir+json';
-  const response = await fetch(url, {
+class Refused extends Error {
+  constructor(readonly response: Response) {
+    super(`The FHIR server answered ${response.status}.`);
+  }
+}
+
+const FHIR_JSON = 'application/fhir+json';
+
+interface Extras {
+  /** To be created. */
+  readonly resource?: FhirResource;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly signal?: AbortSignal;
+}
+
+export function request(session: Session, url: string, { resource, headers, signal }: Extras = {}): Promise<Response> {
+  return fetch(url, {
     ...(resource && { method: 'POST', body: JSON.stringify(resource) }),
     headers: {
-      Accept: json,
+      Accept: FHIR_JSON,
       Authorization: `Bearer ${session.accessToken}`,
-      ...(resource && { 'Content-Type': json }),
+      ...(resource && { 'Content-Type': FHIR_JSON }),
+      ...headers,
     },
     // The browser then sends `Cache-Control: no-cache`, without which HAPI repeats a search's answer for a minute.
     cache: 'no-store',
     credentials: 'omit',
     redirect: 'error',
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: signal ?? AbortSignal.timeout(PATIENCE_MS),
   });
+}
+
+export const patientUrl = ({ fhirServer, patientId }: Session): string =>
+  `${fhirServer}/Patient/${encodeURIComponent(patientId)}`;
+
+/** Some servers answer 401 for a missing scope too, so only a refused Patient means that the token is dead. */
+export async function throwIfExpired(session: Session): Promise<void> {
+  const response = await request(session, patientUrl(session)).catch(() => undefined);
+  if (response?.status === 401) throw new SessionExpired(session);
+}
+
+const setbackOf = (error: unknown): Setback | undefined =>
+  error instanceof Refused && isTransientStatus(error.response.status)
+    ? { retryAfter: error.response.headers.get('Retry-After') }
+    : undefined;
+
+/** It rejects with `SessionExpired` on any 401. */
+export function getJson(session: Session, url: string): Promise<unknown> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  async function attempt(): Promise<unknown> {
+    const response = await request(session, url, { signal });
+    if (response.status === 401) throw new SessionExpired(session);
+    if (!response.ok) throw new Refused(response);
+    return response.json();
+  }
+  return withRetries(attempt, { setbackOf, signal, deadline: performance.now() + PATIENCE_MS });
+}
+
+export const maySave = ({ scope }: Session): boolean => granted(scope, SAVE_ASSESSMENT) !== 'none';
+
+export async function save(session: Session, resource: FhirResource): Promise<void> {
+  const response = await request(session, `${session.fhirServer}/RiskAssessment`, { resource });
   if (response.status === 401) throw new SessionExpired(session);
-  return response;
-}
-
-export async function getJson(session: Session, url: string): Promise<unknown> {
-  const response = await request(session, url);
-  if (!response.ok) throw new Error(`The FHIR server answered ${response.status}.`);
-  return response.json();
-}
-
-export const maySave = ({ scope }: Session): boolean => granted(scope, SAVING) !== 'none';
-
-export async function save(session: Session, assessment: RiskAssessment): Promise<void> {
-  const instead = 'You can copy the note or print it instead.';
-  const response = await request(session, `${session.fhirServer}/RiskAssessment`, assessment).catch(
-    (error: unknown) => {
-      if (error instanceof SessionExpired) {
-        throw new Problem(
-          'Not saved: your session has expired',
-          `Copy the note to keep it. ${error.advice}`,
-          error.retry,
-        );
-      }
-      throw new Problem(
-        'The EHR did not answer',
-        `It may have saved the assessment: look in the chart first. ${instead}`,
-      );
-    },
-  );
-  if (!response.ok)
-    throw new Problem('Not saved', `The EHR refused the assessment (HTTP ${response.status}). ${instead}`);
+  if (!response.ok) throw new Problem('Not saved', `The EHR refused the assessment (HTTP ${response.status}).`);
 }

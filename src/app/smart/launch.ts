@@ -5,7 +5,7 @@ import { allowedBase } from '../../fhir/base-url.js';
 import { Problem, REOPEN } from '../problem.js';
 import { discover, PATIENCE_MS } from './discovery.js';
 import { keepLaunch, type PendingLaunch, takeLaunch } from './pending-launch.js';
-import { granted, type Need, scopesFor } from './scopes.js';
+import { EXTRAS, type Need, scopesFor } from './scopes.js';
 
 export interface LaunchSettings {
   readonly clientId: string;
@@ -25,8 +25,6 @@ export interface Session {
   /** Where to sign in again. An EHR launch can be repeated only by the EHR. */
   readonly signInUrl: string | undefined;
 }
-
-export const SAVING: Need = { type: 'RiskAssessment', action: 'c' };
 
 const redirectUri = (): string => new URL('callback', location.href).href;
 
@@ -59,10 +57,11 @@ export async function beginLaunch(settings: LaunchSettings, reads: readonly Need
   }
 
   const launch = query.get('launch') ?? undefined;
-  const needs = query.has('read-only') ? reads : [...reads, SAVING];
+  const refusals = Number(query.get('refusals')) || 0;
+  const needs = [...reads, ...(EXTRAS[refusals] ?? [])];
   const scope = [launch ? 'launch' : 'launch/patient', ...scopesFor(needs, capabilities)].join(' ');
   const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
-  keepLaunch(state, { fhirServer, launch, issuer, tokenEndpoint, verifier, scope });
+  keepLaunch(state, { fhirServer, launch, issuer, tokenEndpoint, verifier, scope, refusals });
 
   const destination = new URL(authorizationEndpoint);
   const parameters = {
@@ -80,20 +79,23 @@ export async function beginLaunch(settings: LaunchSettings, reads: readonly Need
   location.replace(destination);
 }
 
-function explainRefusal(error: unknown, { fhirServer, launch, scope }: PendingLaunch): Problem {
-  const refused = error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError;
-  if (refused && error.error === 'invalid_scope' && granted(scope, SAVING) !== 'none') {
-    return new Problem('The EHR refused some permissions', 'It may not let apps save a risk assessment.', {
-      label: 'Continue without saving',
-      url: launchUrl(fhirServer, { ...(launch && { launch }), 'read-only': 'true' }),
-    });
-  }
+const isRefusal = (error: unknown) =>
+  error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError;
+
+/** Leaves the page, and so never settles. */
+function askForLess({ fhirServer, launch, refusals }: PendingLaunch): Promise<never> {
+  location.replace(launchUrl(fhirServer, { ...(launch && { launch }), refusals: String(refusals + 1) }));
+  return new Promise(() => undefined);
+}
+
+function explainRefusal(error: unknown, { fhirServer, launch, refusals }: PendingLaunch): Problem {
   const retry = launch ? undefined : { label: 'Sign in again', url: launchUrl(fhirServer) };
   const next = launch ? REOPEN : 'You can sign in again.';
-  if (!refused)
+  if (!isRefusal(error))
     return new Problem('The sign-in could not be completed', `The EHR gave no usable answer. ${next}`, retry);
   const reason = error.error_description ? `${error.error}: ${error.error_description}` : error.error;
-  return new Problem('The EHR did not allow access', `It answered “${reason}”. ${next}`, retry);
+  const before = refusals > 0 ? 'It refused some of the app’s scopes, and was asked for fewer. ' : '';
+  return new Problem('The EHR did not allow access', `${before}It answered “${reason}”. ${next}`, retry);
 }
 
 /** We ask for neither of these, so a malformed one is no reason to refuse the launch. */
@@ -131,6 +133,8 @@ export async function completeLaunch(settings: LaunchSettings, query: URLSearchP
   }
   const fhirServer = allowedServer(settings, pending.fhirServer);
   const token = await exchangeCode(settings.clientId, pending, query, state).catch((error: unknown) => {
+    if (isRefusal(error) && error.error === 'invalid_scope' && pending.refusals < EXTRAS.length)
+      return askForLess(pending);
     throw explainRefusal(error, pending);
   });
   if (typeof token.patient !== 'string' || token.patient === '') {

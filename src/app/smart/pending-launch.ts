@@ -8,6 +8,8 @@ export interface PendingLaunch {
   readonly tokenEndpoint: string;
   readonly verifier: string;
   readonly scope: string;
+  /** How many times this launch has been refused its scopes. */
+  readonly refusals: number;
 }
 
 const keyOf = (state: string): string => `prognosis-cds.launch.${state}`;

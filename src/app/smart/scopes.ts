@@ -8,6 +8,19 @@ export interface Need {
   readonly action: Action;
 }
 
+export const SAVE_ASSESSMENT: Need = { type: 'RiskAssessment', action: 'c' };
+export const FIND_ASSESSMENTS: Need = { type: 'RiskAssessment', action: 's' };
+export const SAVE_OBSERVATION: Need = { type: 'Observation', action: 'c' };
+export const READ_LOCATION: Need = { type: 'Location', action: 'r' };
+
+/** What the app can do without. Some servers refuse a whole launch for one scope, and are then asked for the next line. */
+export const EXTRAS: readonly (readonly Need[])[] = [
+  [READ_LOCATION, SAVE_OBSERVATION, SAVE_ASSESSMENT, FIND_ASSESSMENTS],
+  [SAVE_OBSERVATION, SAVE_ASSESSMENT, FIND_ASSESSMENTS],
+  [READ_LOCATION, SAVE_OBSERVATION],
+  [SAVE_ASSESSMENT],
+];
+
 // Searches ask for `rs`, since that and `r` are the forms that every server registers.
 const SUFFIXES = {
   v1: { c: 'write', r: 'read', s: 'read' },
