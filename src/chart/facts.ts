@@ -149,6 +149,9 @@ export interface PatientFact {
   readonly source: string | undefined;
   readonly born: CivilDate | undefined;
   readonly male: boolean | undefined;
+  /** Only for breaking a cohort's figures down. No input reads them, so no card or audit trail holds them. */
+  readonly race?: string | undefined;
+  readonly ethnicity?: string | undefined;
   readonly deceased: boolean;
   readonly died: Span | undefined;
   /** The ids of records of the same person that were merged with this one. */

@@ -6,6 +6,8 @@ import type { ChartRules } from '../rules.js';
 
 // US Core's and UK Core's extensions.
 const BIRTH_SEX = /\/(?:us-core-birthsex|Extension-UKCore-BirthSex)$/;
+const RACE = /\/us-core-race$/;
+const ETHNICITY = /\/(?:us-core-ethnicity|Extension-UKCore-EthnicCategory)$/;
 const IS_MALE: ReadonlyMap<unknown, boolean> = new Map([
   ['m', true],
   ['male', true],
@@ -13,11 +15,22 @@ const IS_MALE: ReadonlyMap<unknown, boolean> = new Map([
   ['female', false],
 ]);
 
-/** 4C's point is for sex at birth, and `gender` is administrative. */
-function isMale({ extension, gender }: Json): boolean | undefined {
-  const recorded = listOf(extension)
+const extensionAt = (extensions: readonly Json[], pattern: RegExp): Json | undefined =>
+  extensions.find(({ url }) => pattern.test(textOf(url) ?? ''));
+
+/** US Core's broad categories or UK Core's one, as the record names them; failing that, its text. */
+function categoryIn(extension: Json | undefined): string | undefined {
+  if (!extension) return undefined;
+  const [parts, concept] = [listOf(extension.extension).map(fieldsOf), fieldsOf(extension.valueCodeableConcept)];
+  const codings = parts.filter(({ url }) => url === 'ombCategory').map(({ valueCoding }) => valueCoding);
+  const names = (codings.length > 0 ? codings : listOf(concept.coding).slice(0, 1))
     .map(fieldsOf)
-    .find(({ url }) => BIRTH_SEX.test(textOf(url) ?? ''));
+    .flatMap(({ display, code }) => textOf(display) ?? textOf(code) ?? []);
+  return names.sort().join(' and ') || textOf(concept.text ?? parts.find(({ url }) => url === 'text')?.valueString);
+}
+
+/** 4C's point is for sex at birth, and `gender` is administrative. */
+function isMale({ gender }: Json, recorded: Json | undefined): boolean | undefined {
   const atBirth = recorded?.valueCode ?? fieldsOf(listOf(fieldsOf(recorded?.valueCodeableConcept).coding)[0]).code;
   const [first, second] = [atBirth, gender].map((code) => IS_MALE.get(textOf(code)?.trim().toLowerCase()));
   return first ?? second;
@@ -40,6 +53,7 @@ const MOST_LINKS = 10;
 export function readPatient(patient: Json, facts: Fact[], { calendar }: ChartRules): boolean {
   const birthDate = textOf(patient.birthDate);
   const death = isPlaceholderDeath(patient) ? undefined : patient.deceasedDateTime;
+  const extensions = listOf(patient.extension).map(fieldsOf);
   const merges = listOf(patient.link)
     .map(fieldsOf)
     .filter(({ type }) => MERGES.includes(type));
@@ -47,7 +61,9 @@ export function readPatient(patient: Json, facts: Fact[], { calendar }: ChartRul
     kind: 'patient',
     source: sourceOf(patient, 'Patient'),
     born: birthDate === undefined ? undefined : parseCivilDate(birthDate.trim().split(/[T ]/, 1).join()),
-    male: isMale(patient),
+    male: isMale(patient, extensionAt(extensions, BIRTH_SEX)),
+    race: categoryIn(extensionAt(extensions, RACE)),
+    ethnicity: categoryIn(extensionAt(extensions, ETHNICITY)),
     deceased: patient.deceasedBoolean === true || !isAbsent(death),
     died: dateOfDeath(death, calendar),
     // One that cannot be followed still shows that some of the history is elsewhere.
