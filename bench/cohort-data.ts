@@ -95,8 +95,12 @@ const coded = (system: string, code: string, display?: string) => ({
 });
 const iso = (time: number): string => `${new Date(time).toISOString().slice(0, 19)}+00:00`;
 
-/** A Bulk Data export of about 50 resources a patient. Observations come in rounds, so that no patient's lie together. */
-export function writeNdjson(folder: string, patients: number, seed = 1): void {
+/** The rounds of tests that bring a patient to about so many resources, when one laboratory test in five is left out. */
+const ROUNDS = { 15: [TESTS.slice(0, -2)], 50: [TESTS, VITALS, VITALS, VITALS, TESTS, VITALS] };
+export type RecordSize = keyof typeof ROUNDS;
+
+/** A Bulk Data export. Observations come in rounds, so that no patient's lie together. */
+export function writeNdjson(folder: string, patients: number, size: RecordSize = 50, seed = 1): void {
   const random = seeded(seed);
   const hex = (): string =>
     Math.floor(2 ** 32 * (1 + random()))
@@ -148,9 +152,7 @@ export function writeNdjson(folder: string, patients: number, seed = 1): void {
       onsetDateTime: iso(person.admitted - index * 9000 * HOUR),
     })),
   );
-  // Two rounds of laboratory tests and six of vital signs, less one laboratory test in five.
-  const rounds = [TESTS, VITALS, VITALS, VITALS, TESTS, VITALS];
-  for (const [round, tests] of rounds.entries()) {
+  for (const [round, tests] of ROUNDS[size].entries()) {
     for (const [index, test] of tests.entries()) {
       const [, code, name, unit] = test;
       const isVital = VITALS.includes(test);
