@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { examplePatients } from '../src/demo/patients/index.js';
-import { writeCsv, writeNdjson } from './cohort-data.js';
+import { type RecordSize, writeCsv, writeNdjson } from './cohort-data.js';
+import { exportRows } from './cohort-export.js';
 import { alternate, milliseconds, type Row } from './measure.js';
 import { CLI, node, timed } from './commands.js';
 
@@ -13,7 +14,7 @@ const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error(
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-async function bulkData(folder: string, patients: number, rounds: number): Promise<Row> {
+async function bulkData(folder: string, patients: number, size: RecordSize, rounds: number): Promise<Row> {
   let peakKb = 0;
   async function score(): Promise<void> {
     const said = await node(
@@ -31,7 +32,7 @@ async function bulkData(folder: string, patients: number, rounds: number): Promi
   }
   const { floor, ours, ratio } = await alternate(rounds, timed(FLOOR, folder), () => milliseconds(score));
   return {
-    name: `score, NDJSON, ${patients} patients of about 50 resources`,
+    name: `score, NDJSON, ${patients} patients of about ${size} resources`,
     ratio,
     detail: `${seconds(ours)} against ${seconds(floor)} to read and parse; ${Math.round(peakKb / 1024)} MB at the peak`,
   };
@@ -43,7 +44,7 @@ async function oneBundle(path: string): Promise<Row> {
   return { name: 'score, one Bundle', ratio, detail: `${Math.round(ours - floor)} ms more than node -e ''` };
 }
 
-/** At the default size the export takes 3.5 GB in the temporary folder. */
+/** At the default size the export takes 5 GB in the temporary folder. */
 export async function cohort(patients = 100_000, rounds = 1): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'prognosis-cds-bench-'));
   const csv = (size: number): string => join(folder, `${size}.csv`);
@@ -67,7 +68,14 @@ export async function cohort(patients = 100_000, rounds = 1): Promise<Row[]> {
       writeCsv(csv(size), size);
       writeNdjson(ndjson(size), size);
     }
-    const rows = [await oneBundle(join(folder, 'bundle.json')), await bulkData(ndjson(patients), patients, rounds)];
+    const brief = join(folder, 'brief');
+    writeNdjson(brief, patients, 15);
+    const rows = [
+      await oneBundle(join(folder, 'bundle.json')),
+      await bulkData(ndjson(patients), patients, 50, rounds),
+      await bulkData(brief, patients, 15, rounds),
+      ...(await exportRows(brief)),
+    ];
     for (const [name, args] of Object.entries(jobs)) {
       const at = (size: number) => (): Promise<number> => timed(CLI, ...args(size))();
       const { floor, ours, ratio } = await alternate(rounds, at(tenth), at(patients));

@@ -52,8 +52,6 @@ export class Collection {
   private readonly moves: Moves;
   private readonly identifiers = new Identifiers();
   private readonly store: GroupedStore<Copy>;
-  /** Saves taking each of millions of references apart. */
-  private readonly byReference = new Map<string, Member>();
 
   constructor(
     files: readonly InputFile[],
@@ -140,14 +138,8 @@ export class Collection {
       return id === undefined ? 'its Patient has no id' : this.members.withId(id);
     }
     const reference = subjectOf(resource) ?? '';
-    const known = aliases ? undefined : this.byReference.get(reference);
-    if (known) return known;
     const id = reference.includes('?') ? undefined : idInReference(reference, 'Patient');
-    if (id) {
-      const member = this.members.withId(aliases?.get(id) ?? id);
-      if (!aliases) this.byReference.set(reference, member);
-      return member;
-    }
+    if (id) return this.members.withId(aliases?.get(id) ?? id);
     const identifier = identifierOfSubject(resource);
     if (identifier !== undefined) return this.identifiers.claimant(identifier, resource.resourceType, place);
     return NOT_ABOUT_A_PATIENT.test(reference) ? undefined : 'its subject is not a reference to a Patient';

@@ -13,6 +13,8 @@ export interface Room {
   readonly bytes: number;
 }
 
+const shelfOf = (group: number): number => Math.floor(group / GROUPS_A_SHELF);
+
 interface Shelf {
   open: Buffer;
   used: number;
@@ -26,6 +28,8 @@ export class GroupedStore<Item> {
   private readonly file = new SpillFile();
   // It learns each shape of object once. v8.serialize repeats the field names, and is too slow for one item at a time.
   private readonly packer = new Packr({ structures: [], maxSharedStructures: 1000, moreTypes: true });
+  /** Holds each shelf in turn. A new buffer for each would be freed late. */
+  private taken = Buffer.alloc(0);
   private itemsLeft: number;
   private bytesLeft: number;
 
@@ -42,7 +46,7 @@ export class GroupedStore<Item> {
   /** The items of each group in turn, in the order that they came. It empties the store. */
   *drain(groups: number): Generator<Item[]> {
     for (let first = 0; first < groups; first += GROUPS_A_SHELF) {
-      const bytes = this.takeShelf(first / GROUPS_A_SHELF);
+      const bytes = this.takeShelf(shelfOf(first));
       const endOf = (at: number): number => at + HEADER_BYTES + bytes.readUInt32LE(at + 1);
       const places: number[][] = [];
       for (let at = 0; at < bytes.length; at = endOf(at)) (places[bytes.readUInt8(at)] ??= []).push(at);
@@ -62,8 +66,7 @@ export class GroupedStore<Item> {
   }
 
   private shelve(group: number, packed: Buffer): void {
-    const number = Math.floor(group / GROUPS_A_SHELF);
-    const shelf = (this.shelves[number] ??= { open: Buffer.allocUnsafe(BLOCK_BYTES), used: 0, full: [] });
+    const shelf = (this.shelves[shelfOf(group)] ??= { open: Buffer.allocUnsafe(BLOCK_BYTES), used: 0, full: [] });
     const size = HEADER_BYTES + packed.length;
     if (shelf.used + size > shelf.open.length) {
       const block = shelf.open.subarray(0, shelf.used);
@@ -82,8 +85,16 @@ export class GroupedStore<Item> {
     const shelf = this.shelves[number];
     if (!shelf) return Buffer.alloc(0);
     this.shelves[number] = undefined;
-    const blocks = shelf.full.map((block) => (Buffer.isBuffer(block) ? block : this.file.read(block)));
-    return Buffer.concat([...blocks, shelf.open.subarray(0, shelf.used)]);
+    const blocks = [...shelf.full, shelf.open.subarray(0, shelf.used)];
+    const size = blocks.reduce((sum, { length }) => sum + length, 0);
+    if (size > this.taken.length) this.taken = Buffer.allocUnsafe(Math.ceil(1.25 * size));
+    let at = 0;
+    for (const block of blocks) {
+      if (Buffer.isBuffer(block)) block.copy(this.taken, at);
+      else this.file.read(block, this.taken.subarray(at));
+      at += block.length;
+    }
+    return this.taken.subarray(0, size);
   }
 }
 

@@ -28,12 +28,10 @@ export class SpillFile {
     return { position, length: bytes.length };
   }
 
-  read({ position, length }: Extent): Buffer {
-    const bytes = Buffer.allocUnsafe(length);
-    if (this.descriptor === undefined || readSync(this.descriptor, bytes, 0, length, position) !== length) {
+  read({ position, length }: Extent, into: Buffer): void {
+    if (this.descriptor === undefined || readSync(this.descriptor, into, 0, length, position) !== length) {
       throw new Error('The temporary file could not be read back.');
     }
-    return bytes;
   }
 
   close(): void {

@@ -86,6 +86,8 @@ export class Versions {
    * exports disagree and their order is unknown.
    */
   newest(copies: readonly Copy[], onDoubt: () => void): readonly Copy[] {
+    if (!this.exports.areSeveral && copies.every(({ version, updated }) => (version ?? updated) === undefined))
+      return copies;
     const newest = new Map<string | undefined, Copy>();
     for (const copy of copies) {
       const other = newest.get(copy.name);
