@@ -1,5 +1,4 @@
 // What an export asks for, which follows from what charts are read from.
-import { INPUT_IDS } from '../chart/catalogue.js';
 import { READ_TYPES } from '../chart/resources/index.js';
 import { type Source, SOURCES } from '../fhir/sources.js';
 
@@ -7,9 +6,11 @@ export const WANTED_TYPES: readonly string[] = READ_TYPES;
 
 const sourcesOf = (type: string): Source[] => SOURCES.filter(({ resourceType }) => resourceType === type);
 
-/** False for a type that no input is looked for in, which a server may lack without leaving a gap. */
-export const isEssentialType = (type: string): boolean =>
-  sourcesOf(type).some(({ topics }) => 'patient' in topics || INPUT_IDS.some((id) => id in topics));
+/**
+ * False for a type that a server may lack without leaving a gap: one that is only read when it comes, or orders, which
+ * bear on what is advised and not on how ill the patient is.
+ */
+export const isEssentialType = (type: string): boolean => sourcesOf(type).some(({ topics }) => !('orders' in topics));
 
 /**
  * Where the hook itself asks only for some statuses, the others say nothing, and a filter cannot lose data. One by code,

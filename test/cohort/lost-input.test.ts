@@ -3,15 +3,35 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { assess } from '../../src/verdict/assessment.js';
 import { runCli, scratchFolder } from '../support/cli.js';
-import { covid, finding, patient, searchset } from '../support/resources.js';
-import { ndjson, read, readPaths } from './read.js';
+import { covid, encounter, finding, patient, searchset, wellChart } from '../support/resources.js';
+import { ndjson, read, readPaths, site } from './read.js';
 import { about, crp, everyone, exportIn, lacks, lostAt, RECORDS } from './two-patients.js';
 
 const whole = exportIn();
 const results = ndjson(RECORDS.Observation);
 const broken = (resource: object): string => `${JSON.stringify(resource).slice(0, -9)}\n`;
 const ALL = Object.values(RECORDS).flat();
+
+it.each([
+  ['nothing is lost', {}, 'low'],
+  ['a Condition is malformed', { 'Condition.ndjson': ndjson([covid(1, { code: 'x' })]) }, 'withheld'],
+  ['a file of results is cut off', { 'Observation.ndjson': results.slice(0, 50) }, 'withheld'],
+  ['a line of Encounters is broken', { 'Encounter.ndjson': broken(RECORDS.Encounter[0] ?? {}) }, 'withheld'],
+  ['a line of reports is broken', { 'DiagnosticReport.ndjson': '{"resourceType":"DiagnosticReport",\n' }, 'withheld'],
+  ['a file is missing', { 'manifest.json': { output: [{ type: 'Procedure', url: 'a' }] } }, 'withheld'],
+  ['a file is passed over', { 'more.zip': 'PK' }, 'withheld'],
+])('when %s, a well patient’s tier shows it', async (_, files, tier) => {
+  const { situation } = (await read({ 'a.ndjson': ndjson([...wellChart(), encounter('IMP', 5)]), ...files })).patient();
+  expect(assess(situation, site.main).verdict.outlook.tier).toBe(tier);
+});
+
+it('does not say that there is no COVID-19 when the diagnosis is what is malformed', async () => {
+  const files = { 'a.ndjson': ndjson([patient(), covid(1, { code: 'COVID-19' })]) };
+  const bundle = { 'a.json': searchset([patient(), covid(1, { subject: undefined })]) };
+  for (const input of [files, bundle]) expect(lacks(await read(input)).p1).toMatch(/could not be established/);
+});
 
 describe('a line that cannot be used', () => {
   it.each([

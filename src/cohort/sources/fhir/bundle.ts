@@ -1,11 +1,18 @@
 // A Bundle of any type, about one patient or many.
 import { idsOf, sourceOf } from '../../../chart/references.js';
-import { isReadType } from '../../../chart/resources/index.js';
+import { isReadType, mayBearOnEligibility } from '../../../chart/resources/index.js';
 import { fieldsOf, isJson, isList, type Json, textOf } from '../../../common/json.js';
 import { type Page, readPage, resourceOf } from '../../../fhir/page.js';
 import { Progress } from '../../../fhir/progress.js';
 import type { CohortOptions } from '../options.js';
-import { type Collection, isResource, NOT_A_RESOURCE, type Owned, UNKNOWN_NOT_NONE } from './collection.js';
+import {
+  type Collection,
+  isResource,
+  NOT_A_RESOURCE,
+  type Owned,
+  type Resource,
+  UNKNOWN_NOT_NONE,
+} from './collection.js';
 import { gapsOf, PART_FAILED, withGaps } from './gaps.js';
 import { isClaimant } from './identifiers.js';
 import type { Member } from './members.js';
@@ -96,9 +103,9 @@ export function addBundle(value: Json | readonly unknown[], place: string, into:
   const aliases = patientAliases(parts);
   const members = new Set<Member>();
   const withRecord = new Set<Member>();
-  /** The types of the entries that could be anyone's. */
-  const ownerless: (string | undefined)[] = [];
-  const onOwnerless = (type: string): void => void ownerless.push(type);
+  /** The entries that could be anyone's. */
+  const ownerless: (Resource | undefined)[] = [];
+  const onOwnerless = (resource: Resource): void => void ownerless.push(resource);
   const pages: (readonly [Part, Owned[]])[] = [];
 
   for (const [number, part] of parts.entries()) {
@@ -129,6 +136,9 @@ export function addBundle(value: Json | readonly unknown[], place: string, into:
       into.keep(owned);
   }
 
+  const mayHideCovid = ownerless.some(
+    (resource) => resource && mayBearOnEligibility(resource, into.options.site.rules),
+  );
   const hasFailed = parts.some(({ failed }) => failed);
   const isClosed = ![...members].some(isClaimant) && !parts.some(({ hasMore }) => hasMore);
   for (const member of members) {
@@ -136,11 +146,12 @@ export function addBundle(value: Json | readonly unknown[], place: string, into:
     member.isListed ||= isHere || aliases.size === 0;
     member.isSelfContained = member.isSelfContained === undefined && isClosed && isHere && withRecord.has(member);
     member.malformed += ownerless.length;
+    member.mayHideCovid ||= mayHideCovid;
     if (hasFailed) member.gaps = withGaps(member.gaps, [PART_FAILED]);
   }
   // A Bundle that does not hold its Patients may be about any of the others too.
   if (aliases.size === 0)
-    for (const type of new Set(ownerless)) into.members.lose(gapsOf(type === undefined ? [] : [type]), 'scattered');
+    for (const resource of ownerless) into.members.lose(gapsOf(resource ? [resource.resourceType] : []), 'scattered');
   if (!hasFailed) return;
   into.members.lose([PART_FAILED], 'scattered');
   into.reportLoss(place, `it reports an error or is malformed, ${UNKNOWN_NOT_NONE}`);

@@ -2,8 +2,8 @@
 import type { Chart } from '../../../chart/chart.js';
 import type { Fact, ReferentFact } from '../../../chart/facts.js';
 import { idInReference, idsOf, sourceOf, subjectOf } from '../../../chart/references.js';
-import { extractFacts, isReadType } from '../../../chart/resources/index.js';
-import type { Json } from '../../../common/json.js';
+import { extractFacts, isReadType, mayBearOnEligibility } from '../../../chart/resources/index.js';
+import { fieldsOf, type Json, textOf } from '../../../common/json.js';
 import { type InputFile, likelyBytes } from '../files.js';
 import type { CohortOptions } from '../options.js';
 import { Exports } from './exports.js';
@@ -24,7 +24,7 @@ export interface Origin {
   /** The other ids that a Bundle gives to its Patients. */
   readonly aliases?: ReadonlyMap<string, string>;
   /** Told of a resource that does not say whose it is, and of whether it would have mattered. */
-  readonly onOwnerless: (type: string, matters: boolean) => void;
+  readonly onOwnerless: (resource: Resource, matters: boolean) => void;
 }
 
 export interface Owned {
@@ -39,8 +39,7 @@ export const NOT_A_RESOURCE = 'it is not a FHIR resource';
 export const UNKNOWN_NOT_NONE = 'so what the record lacks is unknown and not "none"';
 const NOT_ABOUT_A_PATIENT = /(?:^|\/)(?:Group|Device|Location)\//;
 
-export const isResource = (value: unknown): value is Resource =>
-  typeof (value as Json | null | undefined)?.resourceType === 'string';
+export const isResource = (value: unknown): value is Resource => textOf(fieldsOf(value).resourceType) !== undefined;
 
 export class Collection {
   readonly types = new Set<string>();
@@ -75,12 +74,13 @@ export class Collection {
     const isWellFormed = extractFacts(resource, facts, site.rules, fullUrl);
     if (typeof owner === 'string') {
       this.reportLoss(origin.place(), `left out: ${owner}`);
-      origin.onOwnerless(type, facts.length > 0 || !isWellFormed);
+      origin.onOwnerless(resource, facts.length > 0 || !isWellFormed);
       return undefined;
     }
     if (!isWellFormed) {
       this.reportLoss(origin.place(), `left out: its ${type} is malformed`);
       owner.malformed++;
+      owner.mayHideCovid ||= mayBearOnEligibility(resource, site.rules);
       // With no name, it cannot replace a version that could be read.
       return { owner, copy: copyOf(resource, undefined, facts, origin.folder) };
     }
@@ -157,10 +157,13 @@ export class Collection {
       for (const member of affected) member.gaps = withGaps(member.gaps, [CUT_SHORT]);
       if (!isOfOnePatient) members.lose([CUT_SHORT], 'scattered');
     }
-    for (const [{ place, types, gaps, malformed }, copies, owner] of this.identifiers.resolve(members.all)) {
+    for (const [{ place, types, gaps, malformed, mayHideCovid }, copies, owner] of this.identifiers.resolve(
+      members.all,
+    )) {
       if (owner) {
         owner.gaps = withGaps(owner.gaps, gaps);
         owner.malformed += malformed;
+        owner.mayHideCovid ||= mayHideCovid;
         for (const copy of copies) this.keep({ owner, copy });
       } else {
         this.reportLoss(place, 'left out: its subject is an identifier that no Patient has, or that several have');
@@ -172,7 +175,7 @@ export class Collection {
     members.settleLosses();
   }
 
-  private chartOf({ id, number, gaps, malformed }: Member, copies: readonly Copy[]): Chart | string {
+  private chartOf({ id, number, gaps, malformed, mayHideCovid }: Member, copies: readonly Copy[]): Chart | string {
     const { versions, moves, searches } = this;
     if (versions.holdsTwoPeople(copies)) {
       this.reportLoss(
@@ -196,6 +199,11 @@ export class Collection {
         WHOLE_INPUT,
         'two exports differ on a resource, and nothing shows which is the later; number their folders in order',
       );
-    return { facts, gaps, referents: this.referents, skipped: { malformed: malformed + doubts, otherPatient: 0 } };
+    return {
+      facts,
+      gaps,
+      referents: this.referents,
+      skipped: { malformed: malformed + doubts, otherPatient: 0, mayHideCovid },
+    };
   }
 }

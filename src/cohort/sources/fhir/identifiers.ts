@@ -28,7 +28,7 @@ export const identifiersOf = (patient: Json): string[] =>
 /** "system|value" or a bare value, from a reference such as `Patient?identifier=…` or from one with only an identifier. */
 export function identifierOfSubject(resource: Json): string | undefined {
   const reference = subjectOf(resource);
-  if (reference === undefined) return tokenOf(fieldsOf(resource.subject).identifier);
+  if (reference === undefined) return tokenOf(fieldsOf(resource.subject ?? resource.patient).identifier);
   const query = /(?:^|\/)Patient\?(identifier=[^&]+)$/.exec(reference)?.[1];
   return query && (new URLSearchParams(query).get('identifier') ?? undefined);
 }

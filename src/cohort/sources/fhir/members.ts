@@ -11,6 +11,8 @@ export interface Member {
   isSelfContained: boolean | undefined;
   gaps: readonly Gap[];
   malformed: number;
+  /** One of the malformed may have been the diagnosis. */
+  mayHideCovid: boolean;
 }
 
 /** Whom a loss touches. "scattered" spares those who came whole in one Bundle. */
@@ -25,6 +27,7 @@ export const newMember = (id: string, number: number): Member => ({
   isSelfContained: undefined,
   gaps: NO_GAPS,
   malformed: 0,
+  mayHideCovid: false,
 });
 
 export class Members {

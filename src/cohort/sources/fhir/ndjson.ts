@@ -30,8 +30,8 @@ export class NdjsonFile implements Origin, Tally {
 
   readonly place = (): string => `${this.path}, line ${this.number}`;
 
-  readonly onOwnerless = (type: string, matters: boolean): void => {
-    if (matters) this.into.members.lose(gapsOf([type]), 'everyone');
+  readonly onOwnerless = ({ resourceType }: Resource, matters: boolean): void => {
+    if (matters) this.into.members.lose(gapsOf([resourceType]), 'everyone');
   };
 
   async read(chunks: AsyncIterable<string>): Promise<void> {
