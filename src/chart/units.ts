@@ -18,9 +18,12 @@ const DISPLAY: Readonly<Record<string, string>> = {
   '[degF]': '°F',
   'mm[Hg]': 'mmHg',
   '10*9/L': '×10⁹/L',
+  '10*3/uL': '×10³/µL',
+  '{score}': '',
 };
 
-const displayOf = (ucum: string): string =>
+/** A UCUM code as a clinician writes it. */
+export const displayOf = (ucum: string): string =>
   DISPLAY[ucum] ??
   ucum
     .replace(/(^|\/)u/g, '$1µ')
