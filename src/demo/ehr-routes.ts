@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { Router } from 'express';
+import express, { Router } from 'express';
 import type { Json } from '../common/json.js';
 import { asset, sendPage } from '../server/pages/send-page.js';
 import { DEFAULT_CLIENT_ID } from '../server/pages/app-routes.js';
 import type { Site } from '../site/site.js';
 import { authorizationServer } from './authorization-server.js';
 import { bulkRoutes } from './bulk/routes.js';
-import type { Ward } from './ehr/requests.js';
+import type { CardHistory, Ward } from './ehr/requests.js';
 import type { FhirStore } from './fhir/store.js';
 import { fhirServer } from './fhir/server.js';
 import { fulfil } from './laboratory.js';
@@ -19,9 +19,12 @@ export function ehrRoutes(baseUrl: string, site: Site, store: FhirStore): Router
     redirectUri: `${baseUrl}/app/callback`,
   });
 
+  const histories = new Map<string, CardHistory>();
+
   function admitPatients(): Ward {
     const patients = examplePatients(Date.now());
     store.clear();
+    histories.clear();
     for (const resource of patients.flatMap(({ resources }) => resources)) store.put(resource);
     return {
       // A new user, for whom no card has been dismissed.
@@ -46,6 +49,13 @@ export function ehrRoutes(baseUrl: string, site: Site, store: FhirStore): Router
   router.post('/demo/patients/:patient/launch', ({ params: { patient } }, response) => {
     response.json({ launch: authorization.createLaunch(patient) });
   });
+  router
+    .route('/demo/patients/:patient/cards/:service')
+    .get(({ path }, response) => response.json(histories.get(path) ?? { accepted: [] }))
+    .post(express.json(), (request, response) => {
+      histories.set(request.path, request.body as CardHistory);
+      response.json({});
+    });
   router.post('/demo/orders/:id/result', ({ params: { id } }, response) => {
     const order = store.read('ServiceRequest', id);
     const isOpen = order?.resourceType === 'ServiceRequest' && order.status === 'active';

@@ -31,7 +31,7 @@ const SCREENS: Record<string, (page: Page) => Promise<unknown>> = {
     await visit(page, '/#borderline', '.card');
     await press(page, 'Order CRP');
     await press(page, 'Make the result arrive');
-    await page.locator('.changes').waitFor();
+    await page.getByText('The card has changed').waitFor();
     await press(page, 'Dismiss');
     await page.locator('.exchange summary').first().click();
   },

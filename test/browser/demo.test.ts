@@ -1,4 +1,5 @@
 import type { RiskAssessment } from 'fhir/r4.js';
+import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { ASSESSMENT_EXTENSION, type Card } from '../../src/cards/cds-hooks.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
@@ -7,7 +8,7 @@ import { expectText, figure, press, summary, useDemo } from './harness.js';
 
 const { demo, newPage, launch } = await useDemo();
 const HOOK = `${demo.url}/cds-services/covid-19-prognosis`;
-const APP_LINK = 'Check the inputs and answer open questions';
+const APP_LINK = 'See the evidence and answer questions';
 
 async function openChart(patientId: string) {
   const page = await newPage();
@@ -15,6 +16,14 @@ async function openChart(patientId: string) {
   const body = (await response.json()) as { cards: Card[] };
   expectValidResponse(response.status(), body);
   return { page, card: body.cards[0] };
+}
+
+const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+const ticks = (page: Page) => page.locator('.card .primary .icon');
+
+async function chartWorse(page: Page): Promise<void> {
+  await press(page, 'Fill in worse values');
+  await press(page, 'Chart observations');
 }
 
 test('card, launch, answer, save: the RiskAssessment is on the FHIR server', async () => {
@@ -54,11 +63,14 @@ test.each(examplePatients(Date.now()).map(({ id }) => id))('the app says what th
     return;
   }
   await expectText(summary(page)).toBe(card.summary);
-  const { scores } = card.extension[ASSESSMENT_EXTENSION];
+  // The outlook's own percentage is never shown.
+  const scores = card.extension[ASSESSMENT_EXTENSION].scores.filter((score) => score.id !== 'outlook');
   expect(await page.locator('[data-score]').count()).toBe(scores.length);
   for (const score of scores.filter((result) => result.status !== 'not-applicable')) {
-    const ends = [score.low, score.high].map((end) => (end > 0 && end < 1 ? '<1' : String(Math.round(end))));
-    expect((await figure(page, score.id).innerText()).replace('%', '')).toBe([...new Set(ends)].join('–'));
+    const ends = [score.low, score.high].map((end) =>
+      end > 0 && end < 1 ? '<1' : end > 99 ? '>99' : String(Math.round(end)),
+    );
+    expect((await figure(page, score.id).innerText()).replace('%', '').split(/–| to /)).toEqual([...new Set(ends)]);
   }
   // The note is the card's whole text, so it also holds every input. Only their ages have moved on.
   await press(page, 'Copy note');
@@ -67,26 +79,170 @@ test.each(examplePatients(Date.now()).map(({ id }) => id))('the app says what th
   expect(timeless(await page.evaluate(() => navigator.clipboard.readText()))).toContain(timeless(card.detail));
 });
 
-test('an accepted suggestion makes an order, and its result narrows the range', async () => {
+test('an accepted suggestion makes an order, and its result changes the verdict', async () => {
   const { page } = await openChart('borderline');
-  const card = page.getByRole('article', { name: 'Card' });
-  await expectText(card).toContain('CAPS-D 11–23 of 38');
+  await expectText(summary(page)).toContain('intermediate risk');
   await press(page, 'Order CRP');
-  await expectText(card).toContain('Awaiting CRP');
+  await expectText(region(page, 'Orders')).toMatch(/CRP\s+Routine\s+Active/);
   expect(demo.store.all('ServiceRequest')).toMatchObject([
     { status: 'active', code: { coding: [{ code: '1988-5' }] } },
   ]);
   await press(page, 'Make the result arrive');
-  // A CRP of 128 mg/L reaches four thresholds of two points each.
-  await expectText(card).toContain('CAPS-D 19 of 38, high');
-  await expectText(page.getByRole('status')).toContain('CAPS-D 11–23 → 19');
+  await expectText(summary(page)).toContain('high risk');
+  await expectText(page.getByRole('status')).toMatch(/The card has changed.*intermediate risk/);
+});
+
+test('an order that could not be saved is not ticked, and can be tried again', async () => {
+  const { page } = await openChart('borderline');
+  await page.route('**/fhir/ServiceRequest', (route) => route.fulfill({ status: 500 }), { times: 1 });
+  await press(page, 'Order CRP');
+  await expectText(page.getByRole('alert')).toContain('“Order CRP” failed');
+  expect(await ticks(page).count()).toBe(0);
+  await press(page, 'Order CRP');
+  await region(page, 'Orders').waitFor();
+  expect(demo.store.all('ServiceRequest')).toHaveLength(1);
+});
+
+test('an order whose reply was lost is not made twice', async () => {
+  const { page } = await openChart('borderline');
+  await page.route('**/fhir/ServiceRequest', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await press(page, 'Order CRP');
+  await page.getByRole('alert').waitFor();
+  await press(page, 'Order CRP');
+  await region(page, 'Orders').waitFor();
+  expect(demo.store.all('ServiceRequest')).toHaveLength(1);
+});
+
+test('an order stands when its feedback fails', async () => {
+  const { page } = await openChart('borderline');
+  await page.route('**/feedback', (route) => route.fulfill({ status: 503 }));
+  await press(page, 'Order CRP');
+  await region(page, 'Orders').waitFor();
+  await expectText(page.getByRole('alert')).toContain('It is in the chart, but the service was not told');
+});
+
+test('a tick belongs to one service’s card, and goes when the patient changes', async () => {
+  const { page } = await openChart('creeping-oxygen');
+  await press(page, 'File this assessment');
+  await ticks(page).waitFor();
+  await page.getByLabel('Service').selectOption('news2');
+  await page.getByRole('button', { name: 'File this assessment', disabled: false }).waitFor();
+  expect(await ticks(page).count()).toBe(0);
+  await page.getByLabel('Service').selectOption('covid-19-prognosis');
+  await ticks(page).waitFor();
+  await chartWorse(page);
+  await expectText(summary(page)).toContain('on 7 L/min');
+  expect(await ticks(page).count()).toBe(0);
+});
+
+test('a review that is requested shows its priority, and no service offers it again', async () => {
+  const { page } = await openChart('severe');
+  await press(page, 'Request senior clinical review');
+  await expectText(region(page, 'Orders')).toMatch(/Senior clinical review\s+Emergency/);
+  await page.getByLabel('Service').selectOption('news2');
+  await page.reload();
+  await expectText(summary(page)).toContain('already requested');
+  expect(await page.getByRole('button', { name: /^Request/ }).count()).toBe(0);
+});
+
+test.each([HOOK, `${demo.url}/cds-services`])('the chart is there when %s fails', async (url) => {
+  const page = await newPage();
+  await page.route(url, (route) => route.fulfill({ status: 500 }), { times: 1 });
+  await page.goto(`${demo.url}/#severe`);
+  await expectText(page.getByRole('alert')).toContain('The service failed');
+  await expectText(region(page, 'Observations')).toContain('87%');
+  await press(page, 'Call it again');
+  await expectText(summary(page)).toContain('SpO2 87%');
+});
+
+test('a card does not outlive a failed call', async () => {
+  const { page } = await openChart('well');
+  await summary(page).waitFor();
+  await page.route(HOOK, (route) => route.abort());
+  await chartWorse(page);
+  await expectText(page.getByRole('alert')).toContain('The service failed');
+  expect(await summary(page).count()).toBe(0);
+});
+
+test('the chosen service is kept from chart to chart, and through a reload', async () => {
+  const { page } = await openChart('severe');
+  await page.getByLabel('Service').selectOption('rcos');
+  await page.getByRole('link', { name: /^Well/ }).click();
+  await expectText(summary(page)).toContain('RCOS 0');
+  await page.reload();
+  await expectText(summary(page)).toContain('RCOS 0');
+  expect(await page.getByLabel('Service').inputValue()).toBe('rcos');
+});
+
+test('the second half of a double click presses nothing', async () => {
+  const { page } = await openChart('borderline');
+  await press(page, 'Order CRP');
+  for (const name of [APP_LINK, 'Make the result arrive'])
+    await page.getByRole('button', { name }).dispatchEvent('click', { detail: 2 });
+  await chartWorse(page);
+  await expectText(summary(page)).toContain('on 2 L/min');
+  expect(await page.locator('iframe').count()).toBe(0);
+  expect(demo.store.all('ServiceRequest')).toMatchObject([{ status: 'active' }]);
+});
+
+test('the chart shows what a card is checked against, in units that people write', async () => {
+  const { page } = await openChart('severe');
+  await expectText(page.locator('.patient')).toMatch(/Age 78\s+Inpatient since/);
+  await expectText(region(page, 'Diagnoses and history')).toMatch(/Heart failure[^]*Diabetes[^]*RNA: Detected/);
+  await expectText(region(page, 'Observations')).toMatch(/87%\s+6 L\/min\s+30 \/min\s+112 mmHg.*38.8 °C\s+15/);
+  await expectText(region(page, 'Latest results')).toContain('0.6 ×10³/µL');
+  await page.getByRole('link', { name: /^SI-Units/ }).click();
+  await expectText(region(page, 'Latest results')).toMatch(/74 µmol\/L[^]*1.6 ×10⁹\/L/);
+});
+
+test('a dismissed patient is told from one without COVID-19, and the card returns when they worsen', async () => {
+  const { page } = await openChart('well');
+  await press(page, 'Dismiss');
+  await press(page, 'Already acted on');
+  await page.getByRole('status').waitFor();
+  await page.getByRole('link', { name: /^No-COVID/ }).click();
+  await expectText(page.getByRole('status')).toContain('No card');
+  await page.goto(`${demo.url}/#well`);
+  await page.reload();
+  await expectText(page.getByRole('status')).toMatch(/You dismissed.*Already acted on.*low risk/);
+
+  await press(page, 'Chart observations');
+  await expect.poll(() => region(page, 'Observations').locator('tbody tr').count()).toBe(3);
+  await expectText(page.getByRole('status')).toContain('You dismissed');
+  await chartWorse(page);
+  await expectText(summary(page)).toContain('SpO2 95% on 2 L/min');
+  await expectText(page.getByRole('status')).toContain('The card is back');
+});
+
+test('an impossible observation is not charted', async () => {
+  const { page } = await openChart('well');
+  const before = demo.store.all('Observation').length;
+  await page.getByLabel('SpO2 %').fill('870');
+  await press(page, 'Chart observations');
+  expect(await page.locator('input:invalid').count()).toBe(1);
+  await page.getByLabel('SpO2 %').fill('87');
+  await press(page, 'Chart observations');
+  await expectText(summary(page)).toContain('SpO2 87% on air');
+  // SpO2, oxygen, rate, pressure, pulse, temperature and GCS.
+  expect(demo.store.all('Observation')).toHaveLength(before + 7);
+});
+
+test('a link to a guideline is no SMART launch', async () => {
+  const page = await newPage();
+  const link = { label: 'Local guideline', url: `${demo.url}/guideline`, type: 'absolute' };
+  await page.route(HOOK, async (route) => {
+    const { cards } = (await (await route.fetch()).json()) as { cards: Card[] };
+    await route.fulfill({ json: { cards: [{ ...cards[0], links: [link] }] } });
+  });
+  await page.goto(`${demo.url}/#well`);
+  expect(await page.getByRole('link', { name: link.label }).getAttribute('href')).toBe(link.url);
 });
 
 test('dismissing sends feedback, which the inspector shows, and a reset brings the card back', async () => {
   const { page, card } = await openChart('severe');
   await press(page, 'Dismiss');
   await press(page, 'Already acted on');
-  await expectText(page.getByRole('status')).toContain('No card');
+  await expectText(page.getByRole('status')).toContain('You dismissed');
 
   const feedback = page.locator('.exchange', { hasText: 'Feedback' });
   await feedback.locator('summary').click();

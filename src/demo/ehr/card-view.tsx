@@ -10,14 +10,15 @@ const markdown = new MarkdownIt().disable('image');
 
 interface Props {
   card: Card;
-  /** The labels of the suggestions that have been taken up. */
-  accepted: readonly string[];
+  /** While it is, the card may be about to change, and takes no order. */
+  isBusy: boolean;
+  isDone: (suggestion: Suggestion) => boolean;
   accept: (suggestion: Suggestion) => void;
   dismiss: (reason: Coding | undefined) => void;
   launch: (url: string) => void;
 }
 
-export function CardView({ card, accepted, accept, dismiss, launch }: Props) {
+export function CardView({ card, isBusy, isDone, accept, dismiss, launch }: Props) {
   const { indicator, summary, detail, source, suggestions = [], links = [], overrideReasons = [] } = card;
   const [isDismissing, setDismissing] = useState(false);
   return (
@@ -29,28 +30,33 @@ export function CardView({ card, accepted, accept, dismiss, launch }: Props) {
       </header>
       <div class="detail" dangerouslySetInnerHTML={{ __html: markdown.render(detail) }} />
       <footer class="buttons">
-        {suggestions.map((suggestion) => {
-          const isDone = accepted.includes(suggestion.label);
-          return (
-            <button
-              key={suggestion.label}
-              class="button primary"
-              aria-disabled={isDone}
-              onClick={() => isDone || accept(suggestion)}
-            >
-              {isDone && <Icon name="done" />}
-              {suggestion.label}
-            </button>
-          );
-        })}
-        {links.map(({ label, url }) => (
-          <button key={url} class="button" onClick={() => launch(url)}>
-            <Icon name="open" /> {label}
+        {suggestions.map((suggestion) => (
+          <button
+            key={suggestion.uuid}
+            class="button primary"
+            aria-disabled={isBusy || isDone(suggestion)}
+            onClick={() => isBusy || isDone(suggestion) || accept(suggestion)}
+          >
+            {isDone(suggestion) && <Icon name="done" />}
+            {suggestion.label}
           </button>
         ))}
-        <button class="button quiet dismiss" aria-expanded={isDismissing} onClick={() => setDismissing(!isDismissing)}>
-          Dismiss
-        </button>
+        <div class="buttons links">
+          {links.map(({ label, url, type }) =>
+            type === 'smart' ? (
+              <button key={url} class="button" onClick={() => launch(url)}>
+                <Icon name="open" /> {label}
+              </button>
+            ) : (
+              <a key={url} class="button" href={url} target="_blank" rel="noreferrer">
+                <Icon name="open" /> {label}
+              </a>
+            ),
+          )}
+          <button class="button quiet" aria-expanded={isDismissing} onClick={() => setDismissing(!isDismissing)}>
+            Dismiss
+          </button>
+        </div>
       </footer>
       {isDismissing && (
         <div class="buttons reasons" role="group" aria-label="Reason for dismissing">

@@ -1,7 +1,7 @@
 // The EHR's half of CDS Hooks. Each call is kept for the inspector.
 import type { Card } from '../../cards/cds-hooks.js';
 import type { DiscoveredService } from '../../server/hooks/discovery.js';
-import { ask, send, type Token } from './requests.js';
+import { ask, bearing, send, type Token } from './requests.js';
 
 export interface Exchange {
   readonly title: string;
@@ -22,7 +22,8 @@ export class CdsClient {
   async cards({ id, hook, prefetch }: DiscoveredService, userId: string, token: Token): Promise<Card[]> {
     const filled = Object.entries(prefetch).map(async ([key, template]) => {
       const query = template.replaceAll('{{context.patientId}}', token.patient);
-      return [key, await ask<unknown>('GET', `/fhir/${query}`, undefined, token)] as const;
+      // A key that cannot be filled is left out, and the service then asks for it itself.
+      return [key, await ask('GET', `/fhir/${query}`, undefined, bearing(token)).catch(() => undefined)] as const;
     });
     const request = {
       hook,

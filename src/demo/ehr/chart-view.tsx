@@ -1,36 +1,65 @@
+import type { Encounter } from 'fhir/r4.js';
 import { useState } from 'preact/hooks';
+import { timeText } from '../../app/times.js';
 import { Icon } from '../../app/view/icon.js';
 import { Notice } from '../../app/view/notice.js';
 import { PatientHeading } from '../../app/view/patient-heading.js';
+import { DAY } from '../../common/calendar.js';
+import { AdviceView } from './advice-view.js';
 import { AppPanel } from './app-panel.js';
-import { CardView } from './card-view.js';
+import { Flowsheet } from './flowsheet.js';
 import { Inspector } from './inspector.js';
 import { useOpenChart } from './open-chart.js';
-import { Assessments, Orders, Results } from './record-panels.js';
+import { Assessments, History, Orders, Results } from './record-panels.js';
 import { type Bed, launchAddress } from './requests.js';
-import { ScoreChanges } from './score-changes.js';
+
+const SETTINGS: Partial<Record<string, string>> = {
+  IMP: 'Inpatient',
+  EMER: 'In the emergency department',
+  AMB: 'In clinic',
+};
+
+function stayText({ class: { code = '' }, period: { start = '', end } = {} }: Encounter): string {
+  if (end !== undefined) return `Stay ended ${timeText(Date.parse(end))}`;
+  return `${SETTINGS[code] ?? 'Seen'} since ${timeText(Date.parse(start))}`;
+}
+
+const ageText = ({ birthDate }: Bed['patient']): string =>
+  `Age ${Math.floor((Date.now() - Date.parse(String(birthDate))) / (365.25 * DAY))}`;
+
+/** The first click redraws the chart, and the second would land on whichever button had moved under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('.button:not([type=button])')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
 export function ChartView({ bed, userId }: { bed: Bed; userId: string }) {
   const chart = useOpenChart(bed.id, userId);
-  const { contents, earlier, error } = chart;
+  const { record, services, error } = chart;
   const [app, setApp] = useState<{ url: string; address: string }>();
   const launch = (url: string, open: (address: string) => unknown): void => {
     launchAddress(url, bed.id).then(open, () => chart.reload());
   };
+  // The card that answers is at the top, and may be out of sight.
+  const showCard = (): void => scrollTo(0, 0);
   return (
     <>
-      <main class="chart stack">
+      <main class="chart stack" onClickCapture={ignoreSecondClick}>
         <div class="chart-heading">
           <a class="button quiet to-ward" href="#">
             <Icon name="back" /> Ward
           </a>
-          <PatientHeading patient={bed.patient} />
-          {contents && (
+          <PatientHeading
+            patient={bed.patient}
+            more={[ageText(bed.patient), ...(record?.encounters.slice(0, 1).map(stayText) ?? [])]}
+          />
+          {services.length > 0 && (
             <label class="small">
               Service{' '}
-              <select value={contents.service.id} onChange={({ currentTarget }) => chart.reload(currentTarget.value)}>
-                {contents.services.map(({ id, title }) => (
-                  <option key={id} value={id}>
+              <select onChange={({ currentTarget }) => chart.choose(currentTarget.value)}>
+                {services.map(({ id, title }) => (
+                  <option key={id} value={id} selected={id === chart.chosen}>
                     {title}
                   </option>
                 ))}
@@ -38,31 +67,27 @@ export function ChartView({ bed, userId }: { bed: Bed; userId: string }) {
             </label>
           )}
         </div>
-        {error && <Notice tone="warning">{error} Is the demo still running?</Notice>}
-        {contents?.cards.map((card) => (
+        {error && <Notice tone="warning">{error}</Notice>}
+        <AdviceView chart={chart} launch={(url) => launch(url, (address) => setApp({ url, address }))} />
+        {record && (
           <>
-            {earlier && <ScoreChanges earlier={earlier} card={card} />}
-            <CardView
-              card={card}
-              accepted={chart.accepted}
-              accept={(suggestion) => chart.accept(card, suggestion)}
-              dismiss={(reason) => chart.dismiss(card, reason)}
-              launch={(url) => launch(url, (address) => setApp({ url, address }))}
+            {record.orders.length > 0 && (
+              <Orders orders={record.orders} deliver={(id) => void chart.deliver(id).then(showCard)} />
+            )}
+            {record.assessments.length > 0 && <Assessments assessments={record.assessments} />}
+            <Flowsheet
+              patientId={bed.id}
+              observations={record.observations}
+              isBusy={chart.isBusy}
+              chart={(observations) => void chart.chart(observations).then(showCard)}
             />
+            <div class="record">
+              <History record={record} />
+              <Results observations={record.observations} />
+            </div>
           </>
-        ))}
-        {contents?.cards.length === 0 && (
-          <Notice tone="info">
-            <b>No card.</b>{' '}
-            {chart.isDismissed
-              ? 'The service has your feedback, and stays quiet until this patient worsens or 24 hours pass.'
-              : 'The service speaks only for an adult with current, confirmed COVID-19 whose card you have not dismissed.'}
-          </Notice>
         )}
-        {contents && contents.orders.length > 0 && <Orders orders={contents.orders} deliver={chart.deliver} />}
-        {contents && contents.assessments.length > 0 && <Assessments assessments={contents.assessments} />}
-        {contents && <Results observations={contents.observations} />}
-        {(contents ?? error) && <Inspector exchanges={chart.exchanges} />}
+        {chart.exchanges.length > 0 && <Inspector exchanges={chart.exchanges} />}
       </main>
       {app && (
         <AppPanel

@@ -21,15 +21,18 @@ function Welcome() {
         <p class="muted">Each chart that you open makes a real CDS Hooks call, and shows the card that comes back.</p>
         <ol>
           <li>
-            <a href="#borderline">Borderline</a>: order the missing CRP, make its result arrive, and see the ranges
-            narrow.
+            <a href="#creeping-oxygen">Creeping-Oxygen</a>: the SpO2 looks well, and the card says why the patient is
+            not.
+          </li>
+          <li>
+            <a href="#well">Well</a>: dismiss the card, chart worse observations, and see it return.
+          </li>
+          <li>
+            <a href="#borderline">Borderline</a>: order the missing CRP, make its result arrive, and see the outlook
+            change.
           </li>
           <li>
             <a href="#si-units">SI-Units</a>: launch the app from the card, answer its question, and save to the chart.
-          </li>
-          <li>
-            <a href="#severe">Severe</a>: see the vital signs come before any score, and the course of the illness in
-            the app.
           </li>
         </ol>
       </div>

@@ -1,19 +1,25 @@
 import type { Observation, RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import { timeText } from '../../app/times.js';
 import { Panel } from '../../app/view/panel.js';
+import { DAY } from '../../common/calendar.js';
 import { capitalised } from '../../common/text.js';
-import { QUANTITIES } from '../../chart/quantities.js';
-import { TESTS } from '../patients/codes.js';
+import { BEDSIDE_TESTS, conceptText, latestValues, testLabel } from './chart-values.js';
+import type { ChartRecord } from './open-chart.js';
 
 const when = (time = ''): string => timeText(Date.parse(time));
+/** Only its year, once it is long past. */
+const dateOf = (time: string): string => (Date.now() - Date.parse(time) > 300 * DAY ? time.slice(0, 4) : when(time));
+
+const PRIORITY_NAMES = { routine: 'Routine', urgent: 'Urgent', asap: 'As soon as possible', stat: 'Emergency' };
 
 export function Orders({ orders, deliver }: { orders: readonly ServiceRequest[]; deliver: (id: string) => void }) {
   return (
     <Panel title="Orders">
-      {orders.map(({ id = '', code, status, authoredOn }) => (
+      {orders.map(({ id = '', code, status, priority = 'routine', authoredOn }) => (
         <div key={id} class="line">
           <p>
             <b>{capitalised(code?.text ?? '')}</b>{' '}
+            <span class={priority === 'routine' ? 'tag' : 'tag high'}>{PRIORITY_NAMES[priority]}</span>{' '}
             <span class={`tag ${status === 'active' ? 'info' : 'low'}`}>{capitalised(status)}</span>{' '}
             <span class="small">{when(authoredOn)}</span>
           </p>
@@ -38,8 +44,8 @@ export function Assessments({ assessments }: { assessments: readonly RiskAssessm
             <span class="small">{when(occurrenceDateTime)}</span>
           </p>
           <ul>
-            {prediction.map(({ rationale }) => (
-              <li key={rationale}>{rationale}</li>
+            {prediction.map(({ rationale, outcome, qualitativeRisk }, index) => (
+              <li key={index}>{rationale ?? `${conceptText(outcome)}: ${conceptText(qualitativeRisk)}`}</li>
             ))}
           </ul>
           <p class="small">{note.map(({ text }) => text).join(' ')}</p>
@@ -49,29 +55,56 @@ export function Assessments({ assessments }: { assessments: readonly RiskAssessm
   );
 }
 
-const LABELS: Partial<Record<string, { label: string }>> = {
-  ...QUANTITIES,
-  'urea-nitrogen': { label: 'urea nitrogen' },
-  'creatinine-molar': QUANTITIES.creatinine,
-};
-
-/** The newest value of each test, from Observations that come newest first. */
-export function Results({ observations }: { observations: readonly Observation[] }) {
-  const values = observations.flatMap((whole) => (whole.component ?? [whole]).map((part) => ({ part, whole })));
-  const latest = Object.entries(TESTS).flatMap(([test, [{ code }]]) => {
-    const found = values.find(({ part }) => part.code.coding?.[0]?.code === code);
-    return found ? { label: capitalised(LABELS[test]?.label ?? test), ...found } : [];
-  });
+function Entries({ entries }: { entries: readonly (readonly [text: string, time: string | undefined])[] }) {
   return (
-    <Panel title="Latest results" aside="With their UCUM units, as the FHIR server holds them">
+    <ul class="entries">
+      {entries.map(([text, time], index) => (
+        <li key={index} class="line">
+          {capitalised(text)} <span class="small">{time && dateOf(time)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Diagnoses, procedures, and the latest of each Observation whose value is not a number. */
+export function History({ record: { conditions, procedures, observations } }: { record: ChartRecord }) {
+  const answers = observations.filter(
+    (one, index) =>
+      (one.valueCodeableConcept ?? one.valueBoolean) !== undefined &&
+      observations.findIndex(({ code }) => conceptText(code) === conceptText(one.code)) === index,
+  );
+  const answerText = ({ valueCodeableConcept, valueBoolean }: Observation): string =>
+    valueCodeableConcept ? conceptText(valueCodeableConcept) : valueBoolean ? 'yes' : 'no';
+  return (
+    <Panel title="Diagnoses and history">
+      <Entries
+        entries={[
+          ...conditions.map(({ code, verificationStatus, onsetDateTime, recordedDate }) => {
+            const isRefuted = verificationStatus?.coding?.[0]?.code === 'refuted';
+            return [conceptText(code) + (isRefuted ? ': ruled out' : ''), onsetDateTime ?? recordedDate] as const;
+          }),
+          ...procedures.map(({ code, performedDateTime }) => [conceptText(code), performedDateTime] as const),
+          ...answers.map((one) => [`${conceptText(one.code)}: ${answerText(one)}`, one.effectiveDateTime] as const),
+        ]}
+      />
+    </Panel>
+  );
+}
+
+export function Results({ observations }: { observations: readonly Observation[] }) {
+  const latest = latestValues(observations).filter(({ test }) => !BEDSIDE_TESTS.includes(test));
+  return (
+    <Panel title="Latest results">
+      {latest.length === 0 && <p class="muted">None.</p>}
       <dl class="results">
-        {latest.map(({ label, part: { valueQuantity }, whole }) => (
-          <div key={label}>
-            <dt class="small">{label}</dt>
+        {latest.map(({ test, value, unit, time }) => (
+          <div key={test}>
+            <dt class="small">{testLabel(test)}</dt>
             <dd>
-              <b>{valueQuantity?.value}</b> <span class="small">{valueQuantity?.unit}</span>
+              <b>{value}</b> <span class="small">{unit}</span>
             </dd>
-            <dd class="small">{when(whole.effectiveDateTime)}</dd>
+            <dd class="small">{when(time)}</dd>
           </div>
         ))}
       </dl>
