@@ -50,7 +50,7 @@ export function isResolved({ abated, resolved }: ConditionFact, time: number): b
 }
 
 /** Completed years; a birth date without its day or month gives two. */
-function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
+export function ageAt(born: CivilDate, time: number, calendar: Calendar): Range {
   const today = calendar.dateAt(time);
   const years = (month: number, day: number): number =>
     today.year - born.year - Number(today.month * 100 + today.day < month * 100 + day);

@@ -120,6 +120,9 @@ export interface EncounterFact extends Stay {
   /** The Conditions that it lists as its diagnoses. */
   readonly diagnoses: readonly string[];
   readonly endedInDeath: boolean;
+  /** It is given only in words or in a system that is not mapped, so it may mean intensive care, or death. */
+  readonly hasUnreadClass?: boolean;
+  readonly hasUnreadDisposition?: boolean;
 }
 
 /** A Location, or a Specimen of blood: what other resources refer to. */
@@ -153,6 +156,8 @@ export interface PatientFact {
   readonly race?: string | undefined;
   readonly ethnicity?: string | undefined;
   readonly deceased: boolean;
+  /** The record says so, and is not merely silent on death. */
+  readonly isSaidAlive?: boolean;
   readonly died: Span | undefined;
   /** The ids of records of the same person that were merged with this one. */
   readonly linked: readonly string[];

@@ -4,6 +4,7 @@ import type { Fact, Placement, Setting, Stay } from '../facts.js';
 import { containedIn, idIn, idsOf, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import type { Terminology } from '../terminology.js';
+import { whyUnread } from './condition.js';
 
 const UNDER_WAY: readonly unknown[] = ['arrived', 'triaged', 'in-progress', 'onleave'];
 const NEVER_HAPPENED: readonly unknown[] = ['planned', 'cancelled', 'entered-in-error'];
@@ -13,6 +14,8 @@ export const meaningsIn = (codes: readonly unknown[], terminology: Terminology):
 
 export const isIntensiveLocation = ({ type }: Json, terminology: Terminology): boolean =>
   meaningsIn(listOf(type), terminology).includes('intensive-care');
+
+const isUnread = (code: unknown, terminology: Terminology): boolean => whyUnread(code, terminology).length > 0;
 
 function settingOf(meanings: readonly Meaning[]): Setting {
   if (meanings.includes('intensive-care') || meanings.includes('inpatient-care')) return 'inpatient';
@@ -61,7 +64,8 @@ export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules,
   const [began, ended] = [calendar.parse(period.start), calendar.parse(period.end)];
   const source = sourceOf(encounter, 'Encounter');
   const running = !ended && UNDER_WAY.includes(encounter.status);
-  const disposition = terminology.resolve(fieldsOf(encounter.hospitalization).dischargeDisposition);
+  const { dischargeDisposition } = fieldsOf(encounter.hospitalization);
+  const disposition = terminology.resolve(dischargeDisposition);
   facts.push({
     kind: 'encounter',
     source,
@@ -77,6 +81,13 @@ export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules,
       (entry) => `Condition/${idIn(fieldsOf(entry).condition, 'Condition') ?? ''}`,
     ),
     endedInDeath: !running && (disposition?.includes('discharged-dead') ?? false),
+    hasUnreadClass: settingOf(meanings) === 'other' && isUnread({ coding: [encounter.class] }, terminology),
+    // A site that maps the word for death need not map every other.
+    hasUnreadDisposition:
+      !isAbsent(dischargeDisposition) &&
+      !disposition?.length &&
+      isUnread(dischargeDisposition, terminology) &&
+      !terminology.isMappedByText('discharged-dead'),
   });
   if (meaningsIn(listOf(encounter.reasonCode), terminology).includes('covid-19')) {
     const undated = { onset: undefined, encounter: undefined, abated: undefined, resolved: false, isMomentary: false };

@@ -65,6 +65,7 @@ export function readPatient(patient: Json, facts: Fact[], { calendar }: ChartRul
     race: categoryIn(extensionAt(extensions, RACE)),
     ethnicity: categoryIn(extensionAt(extensions, ETHNICITY)),
     deceased: patient.deceasedBoolean === true || !isAbsent(death),
+    isSaidAlive: patient.deceasedBoolean === false,
     died: dateOfDeath(death, calendar),
     // One that cannot be followed still shows that some of the history is elsewhere.
     linked: merges
