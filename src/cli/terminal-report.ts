@@ -10,7 +10,7 @@ const REDRAW_MS = 100;
 const BAR_WIDTH = 30;
 
 export class TerminalReport {
-  private readonly counts = new Map<string, number>();
+  private readonly kinds = new Map<string, { places: Set<string>; unshown: number }>();
   private lost = 0;
   private drawnAt = performance.now();
   private isDrawn = false;
@@ -19,10 +19,15 @@ export class TerminalReport {
 
   readonly onProblem = ({ place, message, lost }: InputProblem): void => {
     const kind = message.replace(/(?<= )\d+\b/g, 'N');
-    const count = (this.counts.get(kind) ?? 0) + 1;
-    this.counts.set(kind, count);
+    const seen = this.kinds.get(kind) ?? { places: new Set(), unshown: 0 };
+    this.kinds.set(kind, seen);
     if (lost) this.lost++;
-    if (this.showsAll || count <= SHOWN_OF_A_KIND) this.say(`${place}: ${message}.`);
+    if (!seen.places.has(place) && (this.showsAll || seen.places.size < SHOWN_OF_A_KIND)) {
+      if (seen.places.size < SHOWN_OF_A_KIND) seen.places.add(place);
+      this.say(`${place}: ${message}.`);
+    } else {
+      seen.unshown++;
+    }
   };
 
   readonly onProgress = (stage: string, share: number): void => {
@@ -46,8 +51,9 @@ export class TerminalReport {
 
   finish(): void {
     this.clearBar();
-    for (const [kind, count] of this.showsAll ? [] : this.counts) {
-      if (count > SHOWN_OF_A_KIND) this.say(`${count - SHOWN_OF_A_KIND} more like this (--all-problems): ${kind}.`);
+    for (const [kind, { places, unshown }] of this.kinds) {
+      const hint = places.size > 1 && !this.showsAll ? ' (--all-problems)' : '';
+      if (unshown > 0) this.say(`${unshown} more like this${hint}: ${kind}.`);
     }
     if (this.lost === 0) return;
     this.say(

@@ -36,6 +36,6 @@ export function jsonResults(panel: Panel, explains: boolean): ResultFormat {
   }
   return {
     add: (patient) =>
-      `${withControlsSpelt(JSON.stringify('skipped' in patient ? { patient: patient.id, skipped: patient.skipped } : lineOf(patient)))}\n`,
+      `${withControlsSpelt(JSON.stringify('skipped' in patient ? { patient: patient.id, skipped: patient.skipped, unreadable: patient.isUnreadable || undefined } : lineOf(patient)))}\n`,
   };
 }

@@ -26,7 +26,7 @@ export function tableResults(panel: Panel): ResultFormat {
   const held: Line[] = [
     ['Patient', 'Card', 'Tier', ...panel.scores.flatMap(({ name, pool }) => (pool ? [] : name)), 'Verdict'],
   ];
-  const counts = { scored: 0, skipped: 0 };
+  const counts = { scored: 0, skipped: 0, unreadable: 0 };
   let layOut: ((row: TextRow) => string) | undefined;
 
   function release(): string {
@@ -41,7 +41,7 @@ export function tableResults(panel: Panel): ResultFormat {
   return {
     add(patient) {
       if ('skipped' in patient) {
-        counts.skipped++;
+        counts[patient.isUnreadable ? 'unreadable' : 'skipped']++;
         held.push({ id: patient.id, skipped: patient.skipped });
       } else {
         counts.scored++;
@@ -52,7 +52,10 @@ export function tableResults(panel: Panel): ResultFormat {
       }
       return held.length < ROWS_MEASURED ? '' : release();
     },
-    end: () =>
-      `${release()}\n${counts.scored} scored, ${counts.skipped} skipped.${counts.scored > 0 ? ` ${LEGEND}` : ''}\n`,
+    end() {
+      const { scored, skipped, unreadable } = counts;
+      const others = `${skipped} skipped${unreadable > 0 ? ` as not eligible, ${unreadable} as unreadable` : ''}`;
+      return `${release()}\n${scored} scored, ${others}.${scored > 0 ? ` ${LEGEND}` : ''}\n`;
+    },
   };
 }

@@ -36,6 +36,8 @@ export interface ChartedPatient extends ReadPatient {
 export interface SkippedPatient {
   readonly id: string;
   readonly skipped: string;
+  /** Too little could be read to tell whether they are eligible. */
+  readonly isUnreadable?: boolean | undefined;
   /** From FHIR: what the record held all the same. */
   readonly chart?: Chart | undefined;
 }

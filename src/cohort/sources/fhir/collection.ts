@@ -35,6 +35,7 @@ export interface Owned {
 export type Resource = Json & { readonly resourceType: string };
 
 export const WHOLE_INPUT = 'The input';
+export const DELETED = 'the Patient was deleted';
 export const NOT_A_RESOURCE = 'it is not a FHIR resource';
 export const UNKNOWN_NOT_NONE = 'so what the record lacks is unknown and not "none"';
 const NOT_ABOUT_A_PATIENT = /(?:^|\/)(?:Group|Device|Location)\//;
@@ -193,7 +194,7 @@ export class Collection {
       else if (!moves.hasLeft(number, copy))
         for (const fact of !page || searches.isWhole(page.number) ? copy.facts : page.alone) facts.push(fact);
     }
-    if (isDeleted) return 'the Patient was deleted';
+    if (isDeleted) return DELETED;
     if (doubts > 0)
       this.reportLoss(
         WHOLE_INPUT,

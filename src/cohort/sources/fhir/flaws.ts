@@ -1,4 +1,5 @@
 import type { Fact } from '../../../chart/facts.js';
+import { QUANTITIES } from '../../../chart/quantities.js';
 import { isPlaceholderDeath } from '../../../chart/resources/patient.js';
 import { fieldsOf, isAbsent, type Json } from '../../../common/json.js';
 
@@ -38,7 +39,7 @@ export function flawIn(resource: Json, facts: readonly Fact[]): string | undefin
     if (problem === 'no usable date' || hasBadDate(resource, fact)) return BAD_DATE;
     if (fact.kind === 'condition' && fact.concept === 'unmapped-entry') return UNMAPPED;
     if (problem === 'unmapped code') return UNMAPPED_VITAL_SIGN;
-    if (problem) return `a value is not used: ${problem}`;
+    if (fact.kind === 'measurement' && problem) return `${QUANTITIES[fact.quantity].label} is not used: ${problem}`;
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import type { SourcedPatient } from '../cohort-patient.js';
 import { errorCode, type InputFile, type Listing, openFile } from '../files.js';
 import type { CohortOptions } from '../options.js';
 import { addBundle } from './bundle.js';
-import { Collection, NOT_A_RESOURCE, WHOLE_INPUT } from './collection.js';
+import { Collection, DELETED, NOT_A_RESOURCE, WHOLE_INPUT } from './collection.js';
 import { gapsOf, PART_FAILED } from './gaps.js';
 import { subjectsIn, typeOfFile } from './losses.js';
 import { LONGEST_JSON, NdjsonFile, UnreadableFile } from './ndjson.js';
@@ -87,7 +87,10 @@ export async function* readFhir(
     for (const [{ id, number, isListed }, chart] of collection.charts()) {
       options.onProgress?.('Scoring', number / members.all.length);
       if (!isListed) strays++;
-      else yield typeof chart === 'string' ? { id, skipped: chart } : patientFromChart(id, chart, options);
+      else
+        yield typeof chart === 'string'
+          ? { id, skipped: chart, isUnreadable: chart !== DELETED }
+          : patientFromChart(id, chart, options);
     }
     if (strays > 0) warn(`some entries were passed over, being about ${strays} patient(s) that it does not hold`);
   } finally {
