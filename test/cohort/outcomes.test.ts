@@ -2,6 +2,8 @@ import type { FhirResource } from 'fhir/r4.js';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import {
   ago,
+  answer,
+  coded,
   condition,
   covid,
   DAYS,
@@ -20,6 +22,8 @@ const spo2 = (value: number, days: number) => observation('59408-5', value, '%',
 const flow = (days: number) => observation('3151-8', 2, 'L/min', day(days));
 const ventilated = (days: number) => procedure('40617009', day(days), day(days + 2));
 const died = (days: number) => ({ deceasedDateTime: ago(day(days)) });
+
+const ALIVE = { deceasedBoolean: false };
 
 /** Death, critical illness, and hypoxaemia or death. */
 async function outcomesOf(resources: FhirResource[], fields: object = {}, followUpDays = 28, next?: string) {
@@ -46,6 +50,57 @@ it.each<[string, FhirResource[], object, (boolean | undefined)[]]>([
   expect(await outcomesOf([spo2(97, 0), ...resources], fields)).toEqual(expected);
 });
 
+const LOCAL = 'https://ehr.example.org/codes|X1';
+const localClass = { class: coded(LOCAL).coding[0] };
+const stay = (dischargeDisposition: object, from = 0) =>
+  encounter('IMP', day(from), day(from + 5), { hospitalization: { dischargeDisposition } });
+const HOME = coded('http://terminology.hl7.org/CodeSystem/discharge-disposition|home');
+const wordedSaturation = observation('x|x', 85, '%', day(3), {
+  code: { text: 'Sats' },
+  category: [coded('http://terminology.hl7.org/CodeSystem/observation-category|vital-signs')],
+});
+const [NONE, ONLY_DEATH_KNOWN] = [
+  [false, false, false],
+  [false, undefined, undefined],
+];
+
+it.each<[string, FhirResource[], object, (boolean | undefined)[]]>([
+  ['an unmapped procedure in follow-up', [procedure(LOCAL, day(9), day(10))], {}, ONLY_DEATH_KNOWN],
+  ['an unmapped procedure that spans it', [procedure(LOCAL, day(-9), day(60))], {}, ONLY_DEATH_KNOWN],
+  [
+    'unmapped procedures long before and after',
+    [procedure(LOCAL, day(-900), day(-900)), procedure(LOCAL, day(40))],
+    {},
+    NONE,
+  ],
+  ['an unmapped procedure beside a known event', [procedure(LOCAL, day(9)), ventilated(5)], {}, [false, true, true]],
+  ['an unmapped diagnosis in follow-up', [condition(LOCAL, day(9))], {}, ONLY_DEATH_KNOWN],
+  ['old unmapped diagnoses', [condition(LOCAL, day(-400)), condition(LOCAL)], {}, NONE],
+  ['an unmapped disposition', [stay(coded(LOCAL))], {}, [undefined, undefined, undefined]],
+  ['a disposition in words', [stay({ text: 'Expired' })], {}, [undefined, undefined, undefined]],
+  ['an unmapped disposition of a patient said to be alive', [stay(coded(LOCAL))], ALIVE, NONE],
+  ['an unmapped disposition with a later visit', [stay(coded(LOCAL)), encounter('AMB', day(9), day(9))], {}, NONE],
+  ['an unmapped disposition of an earlier stay', [stay(coded(LOCAL), -50)], {}, NONE],
+  ['a discharge home', [stay(HOME)], {}, NONE],
+  ['a stay of an unmapped class', [encounter('', day(2), day(6), localClass)], {}, [false, undefined, false]],
+  ['a short visit of an unmapped class', [encounter('', day(9), day(9.02), localClass)], {}, NONE],
+  ['an unmapped oxygen device', [answer('107117-4', LOCAL, day(4))], {}, ONLY_DEATH_KNOWN],
+  ['a saturation under no code', [wordedSaturation], {}, [false, false, undefined]],
+  ['a malformed entry', [procedure('40617009', day(4), day(5), { status: 7 })], {}, ONLY_DEATH_KNOWN],
+])('leaves unknown only what may be hidden by %s', async (_, resources, fields, expected) => {
+  expect(await outcomesOf([spo2(97, 0), ...resources], fields)).toEqual(expected);
+});
+
+it('says where the outcome that was asked for may be hidden', async () => {
+  const bundle = searchset([patient(), covid(day(0)), procedure(LOCAL, day(9), day(10))]);
+  const problemsWith = async (outcome: string) =>
+    (await read({ 'a.json': bundle }, { clock: 'presentation', followUpDays: 28, extraColumns: [outcome] })).problems;
+  expect(await problemsWith('death')).toEqual([]);
+  expect(await problemsWith('critical-illness')).toMatchObject([
+    { message: expect.stringMatching(/critical-illness is unknown.*procedure/) as string },
+  ]);
+});
+
 it('follows for as long as it is asked to', async () => {
   expect(await outcomesOf([spo2(97, 0)], died(50), 60)).toEqual([true, true, true]);
 });
@@ -55,7 +110,8 @@ it('does not say "no hypoxaemia" of a patient whose saturation was never taken',
 });
 
 it('does not say "no event" from a record that is cut short', async () => {
-  expect(await outcomesOf([spo2(97, 0)], {}, 28, 'next')).toEqual([false, undefined, undefined]);
+  expect(await outcomesOf([spo2(97, 0)], {}, 28, 'next')).toEqual([undefined, undefined, undefined]);
+  expect(await outcomesOf([spo2(97, 0)], ALIVE, 28, 'next')).toEqual([false, undefined, undefined]);
 });
 
 it('does not say "no event" of a patient still in hospital within the window', async () => {

@@ -9,6 +9,7 @@ import { Timeline } from '../../../chart/timeline.js';
 import { type Calendar, DAY, isVague, type Span } from '../../../common/calendar.js';
 import rcos from '../../../scores/definitions/rcos.js';
 import { DERIVED_OUTCOMES, type DerivedOutcome, type ReadPatient } from '../cohort-patient.js';
+import { hidingPlace } from './hidden-outcomes.js';
 
 /** Undefined when the record cannot settle it. */
 type Happened = boolean | undefined;
@@ -28,9 +29,6 @@ function courseOf(all: readonly Span[], deadline: number): Course {
   const events = all.filter(({ start }) => !(start > deadline));
   return { events, happened: events.some(({ end }) => end <= deadline) || (events.length > 0 ? undefined : false) };
 }
-
-const unlessHidden = (course: Course, mayBeHidden: boolean): Course =>
-  mayBeHidden && course.happened === false ? { ...course, happened: undefined } : course;
 
 /** RCOS's own rule, put to each saturation and each entry on oxygen. With no saturation, nobody was looking. */
 function hypoxaemia(atEnd: Readings, { readings, presentation }: ChartReading, deadline: number): Course {
@@ -68,6 +66,7 @@ export function deriveOutcomes(
   followUpDays: number,
   now: number,
   calendar: Calendar,
+  onHidden: (outcome: DerivedOutcome, place: string) => void,
 ): Pick<ReadPatient, 'outcomes' | 'outcomeTimes'> {
   // To the end of the last day, since a death often has a date and no time.
   const lastDay = calendar.startOfDay(reading.presentation.start) + followUpDays * DAY;
@@ -81,12 +80,11 @@ export function deriveOutcomes(
   const isStillAtRisk =
     deadline > now && index.encounters.some(({ running, setting }) => running && isHospital(setting));
   const { deceased, died = UNDATED } = deathOf(index);
-  const death = unlessHidden(courseOf(deceased ? [died] : [], deadline), isStillAtRisk);
-  const orDeath = ({ events, happened }: Course): Course =>
-    unlessHidden(
-      { events: [...death.events, ...events], happened: either(death.happened, happened) },
-      reading.gaps.length > 0,
-    );
+  const death = courseOf(deceased ? [died] : [], deadline);
+  const orDeath = ({ events, happened }: Course): Course => ({
+    events: [...death.events, ...events],
+    happened: either(death.happened, happened),
+  });
   const courses: Record<DerivedOutcome, Course> = {
     death,
     'critical-illness': orDeath(
@@ -95,11 +93,15 @@ export function deriveOutcomes(
     'hypoxaemia-or-death': orDeath(hypoxaemia(atEnd, reading, deadline)),
   };
 
+  // The test may follow the intubation.
+  const followUp = { start: calendar.startOfDay(reading.diagnosis.start) - DAY, end: deadline };
   const outcomes: Partial<Record<DerivedOutcome, boolean>> = {};
   const outcomeTimes: Partial<Record<DerivedOutcome, number>> = {};
   for (const name of DERIVED_OUTCOMES) {
     const { happened, events } = courses[name];
-    if (happened !== undefined) outcomes[name] = happened;
+    const hidden = happened === false ? hidingPlace(name, index, reading, followUp) : undefined;
+    if (hidden) onHidden(name, hidden);
+    if (happened || (happened === false && !hidden && !isStillAtRisk)) outcomes[name] = happened;
     // An event that cannot be placed may have been the first.
     const isPlaced = events.every((event) => !Number.isNaN(event.start) && !isVague(event));
     const first = happened && isPlaced ? earliest(events) : undefined;
