@@ -91,6 +91,11 @@ export class Calendar {
     return { year: wallClock.getUTCFullYear(), month: wallClock.getUTCMonth() + 1, day: wallClock.getUTCDate() };
   }
 
+  /** Such as 2024-06-15. */
+  isoDate(time: number): string {
+    return new Date(time + this.offsetAt(time)).toISOString().slice(0, 10);
+  }
+
   startOfDay(time: number): number {
     return this.fromWallClock(Math.floor((time + this.offsetAt(time)) / DAY) * DAY);
   }
