@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it, onTestFinished } from 'vitest';
 import type { ExportedEntry } from '../../src/cli/audit/entry.js';
-import { HOUR } from '../../src/common/calendar.js';
+import { DAY, HOUR } from '../../src/common/calendar.js';
 import { VERSION } from '../../src/site/files.js';
 import { openStore } from '../../src/store/store.js';
 import { caller, cardRecord, noon, override } from '../store/records.js';
 import { CLI, runCli, scratchFolder } from '../support/cli.js';
-import { ago, NOW, observation, wellChart } from '../support/resources.js';
+import { ago, DAYS, NOW, observation, wellChart } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 import { dismissal, HOOK_PATH, postJson } from './served.js';
 
@@ -97,6 +97,41 @@ it('summarises what fired, what became of it and why', async () => {
   expect(stdout).toMatch(/Already acted on +1 +1/);
   expect(JSON.parse((await audit('--summary', '--format', 'json')).stdout)).toMatchObject({ cards: 2, patients: 2 });
   expect((await audit('--patient', 'nobody')).stdout).toBe('No cards match.\n');
+});
+
+it('says what raised the cards, by the days of the site’s time zone', async () => {
+  const { audit } = await recordedSite();
+  // An SpO2 of 85% is under 90%, and scores 3 in NEWS2.
+  const reasons = { 'spo2-critical': 1, 'news2-single-parameter': 1 };
+  expect(JSON.parse((await audit('--summary', '--format', 'json')).stdout)).toMatchObject({
+    byDay: [
+      { day: '2024-06-15', cards: 1, raised: 1, reasons },
+      { day: '2024-06-16', cards: 1, raised: 0, reasons: {} },
+    ],
+    reasons: Object.keys(reasons).map((reason) => ({ reason, cards: 1, patients: 1, alone: 0 })),
+  });
+  const { stdout } = await audit();
+  expect(stdout).toMatch(/2024-06-15 +1 +1 \(100%\) +spo2-critical 1, news2-single-parameter 1/);
+  expect(stdout).toContain('too few patients or days to tell whether an input has shifted');
+});
+
+it('names the day on which CRP was relabelled from mg/L to mg/dL', async () => {
+  const config = { database: 'store.sqlite', silent: true };
+  const folder = scratchFolder({ 'config.json': config });
+  let now = NOW;
+  await using service = await new TestService().start({ ...config, folder }, { clock: () => now });
+  for (let day = 0; day < 8; day++) {
+    now = NOW + day * DAY;
+    for (const value of [12, 30, 45, 70, 110]) {
+      const crp = observation('1988-5', value, day < 4 ? 'mg/L' : 'mg/dL', 1 - day * DAYS);
+      const request = JSON.stringify(service.request([...wellChart({ crp: null }), crp]));
+      await service.post(request.replaceAll('p1"', `p${day}-${value}"`));
+    }
+  }
+  const { stdout } = await runCli(['audit', '--config', join(folder, 'config.json')]);
+  expect(stdout.match(/^!.*/gm)).toEqual([
+    expect.stringContaining('CRP shifted on 2024-06-19: its median went from 45 mg/L to 450 mg/L'),
+  ]);
 });
 
 it('lets no control character from a comment or an id reach the terminal, in any format', async () => {

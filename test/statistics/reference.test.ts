@@ -5,7 +5,8 @@ import { brier, calibrationFigures } from '../../src/cohort/statistics/calibrati
 import { crossValidatedRisks } from '../../src/cohort/statistics/cross-validation.js';
 import { cutOffTable, decisionCurve, rocCurve, youdenOptimum } from '../../src/cohort/statistics/cut-offs.js';
 import { logisticRegression } from '../../src/cohort/statistics/regression.js';
-import { type Case, tally } from '../../src/cohort/statistics/tally.js';
+import { type Case, countEvents, tally } from '../../src/cohort/statistics/tally.js';
+import { compareEstimates, compareProportions, compareRanks } from '../../src/cohort/statistics/two-groups.js';
 import reference from './fixtures/reference.json' with { type: 'json' };
 
 /** The same shape, with every number matched to within 5e-7. */
@@ -25,6 +26,17 @@ describe.each(reference.cohorts)('agreement with scikit-learn and statsmodels on
 
   test('DeLong’s comparison', () => {
     expect(compareAurocs(points, risks)).toEqual(closeTo(expected.comparison));
+  });
+
+  test('the tests of one group against another', () => {
+    const quarter = Math.floor(risks.length / 4);
+    const [first, rest] = [risks.slice(0, quarter), risks.slice(quarter)];
+    const [a, b] = [first, rest].map((group) => calibrationFigures(tally(group)).intercept);
+    expect({
+      proportions: compareProportions(countEvents(first), countEvents(rest)),
+      intercepts: a && b && compareEstimates(a, b),
+      ranks: compareRanks(tally(points.map(({ value }, index) => ({ value, event: index >= quarter })))),
+    }).toEqual(closeTo(expected.twoGroups));
   });
 
   test('the ROC curve, the cut-off table and Youden’s optimum', () => {

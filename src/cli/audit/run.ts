@@ -5,11 +5,11 @@ import { type Config, databaseOf, readConfig } from '../../site/config.js';
 import { loadServices } from '../../site/services.js';
 import { readAudit } from '../../store/audit/entries.js';
 import type { AuditFilter } from '../../store/audit/filter.js';
-import { summariseAudit } from '../../store/audit/summary.js';
 import { openDatabase } from '../../store/database.js';
 import type { Database } from '../../store/tables.js';
 import { auditCsv } from './csv.js';
 import { exportedEntry } from './entry.js';
+import { summariseTrail } from './summary.js';
 import { summaryText } from './summary-text.js';
 
 export interface AuditOptions {
@@ -38,7 +38,7 @@ const jsonOf = (value: unknown, indent?: number): string => withControlsSpelt(JS
 async function* output(database: Database, filter: AuditFilter, options: AuditOptions, config: Config) {
   const services = loadServices(config);
   if (options.format === 'table' || options.summary) {
-    const summary = await summariseAudit(database, filter);
+    const summary = await summariseTrail(database, filter, new Calendar(config.timeZone));
     const reasons = services.flatMap(({ overrideReasons }) => overrideReasons);
     yield `${options.format === 'json' ? jsonOf(summary, 2) : summaryText(summary, reasons)}\n`;
     return;

@@ -5,7 +5,7 @@ export default function audit(command: Command): void {
   command
     .summary('summarise or export the recorded cards and their feedback')
     .description(
-      'Reads the service’s database, which may be in use. The table says how often cards fired, were accepted and were overridden, and why. json and csv export every card with its feedback, and hold patient data.',
+      'Reads the service’s database, which may be in use. The table says how often cards fired and why, day by day; how they were answered; and whether an input’s values have shifted. json and csv export every card with its feedback, and hold patient data.',
     )
     .addOption(new Option('--format <format>', 'what to print').choices(['table', 'json', 'csv']).default('table'))
     .option('--summary', 'with --format json, the table’s figures in place of the cards')

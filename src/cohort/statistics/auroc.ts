@@ -34,6 +34,8 @@ function summarise(placements: readonly Placement[]): { mean: number; variance: 
   return { mean, variance: eventSquares / (events * (events - 1)) + otherSquares / (others * (others - 1)) };
 }
 
+export const areaUnder = (levels: readonly Level[]): number => summarise(place(levels)).mean;
+
 /** The area under the ROC curve with DeLong's interval. Null unless each outcome group has two patients. */
 export function auroc(levels: readonly Level[]): Interval | null {
   if (rarerOutcome(totalOf(levels)) < 2) return null;

@@ -14,6 +14,9 @@ export function normalInterval(estimate: number, variance: number): Interval {
   return { estimate, low: estimate - margin, high: estimate + margin };
 }
 
+/** Of an interval that `normalInterval` made. */
+export const varianceOf = ({ low, high }: Interval): number => ((high - low) / (2 * Z_95)) ** 2;
+
 export const twoSidedP = (z: number): number => Math.min(1, 1 - errorFunction(Math.abs(z) / Math.SQRT2));
 
 /** Wilson's interval, which stays honest at 0 of n, where the normal one has no width. Null for 0 of 0. */

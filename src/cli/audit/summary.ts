@@ -1,0 +1,29 @@
+import type { Calendar } from '../../common/calendar.js';
+import type { AuditFilter } from '../../store/audit/filter.js';
+import { type AuditSummary, summariseAudit } from '../../store/audit/summary.js';
+import type { Database } from '../../store/tables.js';
+import { type Drift, DriftWatch } from './drift.js';
+import { type DayOfCards, ReasonCounter, type ReasonTotal } from './reasons.js';
+import { recordedCards } from './recorded-cards.js';
+
+/** What `audit --summary --format json` prints. */
+export interface TrailSummary extends AuditSummary, Drift {
+  readonly reasons: readonly ReasonTotal[];
+  readonly byDay: readonly DayOfCards[];
+}
+
+export async function summariseTrail(
+  database: Database,
+  filter: AuditFilter,
+  calendar: Calendar,
+): Promise<TrailSummary> {
+  const counts = await summariseAudit(database, filter);
+  const [reasons, drift] = [new ReasonCounter(calendar), new DriftWatch(calendar)];
+  // A service that is running adds cards meanwhile, which the counts above do not hold.
+  const before = Date.parse(counts.last ?? '') + 1 || filter.before;
+  for await (const [entry] of recordedCards(database, { ...filter, before })) {
+    reasons.add(entry);
+    drift.add(entry);
+  }
+  return { ...counts, ...reasons.result(), ...drift.result() };
+}
