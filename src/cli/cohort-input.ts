@@ -65,7 +65,7 @@ export interface OpenCohort {
 export async function openCohort(
   source: readonly string[] | ((options: CohortOptions) => AsyncIterable<SourcedPatient>),
   flags: CohortFlags,
-  wanted: Pick<CohortOptions, 'extraColumns' | 'onResource'> = {},
+  wanted: Pick<CohortOptions, 'extraColumns' | 'labelColumns' | 'onResource'> = {},
 ): Promise<OpenCohort> {
   const site = await loadSite(readConfig(flags.config));
   const report = new TerminalReport(flags.allProblems ?? false);

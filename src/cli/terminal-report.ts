@@ -11,7 +11,8 @@ const BAR_WIDTH = 30;
 
 export class TerminalReport {
   private readonly kinds = new Map<string, { places: Set<string>; unshown: number }>();
-  private lost = 0;
+  /** How many lines, rows and files have been left out. */
+  lost = 0;
   private drawnAt = performance.now();
   private isDrawn = false;
 

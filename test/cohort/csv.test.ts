@@ -168,6 +168,11 @@ describe('a file', () => {
     expect(patient()).toMatchObject({ columns: { ventilation: 'yes' }, inputs: { ventilation: { high: 0 } } });
     await expect(csv(clean, { extraColumns: ['died'] })).rejects.toThrow('there is no column "died"');
   });
+
+  it('gives the columns to group by that it has, and still reads one that is an input', async () => {
+    const { patient, problems } = await csv('id,age,Race\np1,50,Asian', { labelColumns: ['age', 'race', 'ethnicity'] });
+    expect([patient().columns, patient().inputs.age?.low, problems]).toEqual([{ age: '50', race: 'Asian' }, 50, []]);
+  });
 });
 
 describe('a columns file', () => {

@@ -29,8 +29,11 @@ export interface ChartedPatient extends ReadPatient {
   readonly situation: Situation;
   /** Only from a record with times. */
   readonly chart?: Chart | undefined;
-  /** Replays such a record as it stood at a time. Undefined when the patient would have had no card then. */
-  readonly readAt?: ((time: number) => Situation | undefined) | undefined;
+  /**
+   * Replays such a record as it stood at a time, from only some of the chart's facts if they are given. Undefined when
+   * the patient would have had no card then.
+   */
+  readonly readAt?: ((time: number, facts?: Chart['facts']) => Situation | undefined) | undefined;
 }
 
 export interface SkippedPatient {

@@ -20,6 +20,8 @@ export interface CohortOptions {
   readonly columns?: readonly string[] | undefined;
   /** CSV columns, or outcomes of the columns file, to return in `columns`. A CSV file without one is refused. */
   readonly extraColumns?: readonly string[] | undefined;
+  /** More for `columns`, to select or group by. One that a file lacks is left out, and an input's is still read. */
+  readonly labelColumns?: readonly string[] | undefined;
   /** The decimal mark of CSV files. Without it, a number that depends on it is reported and not used. */
   readonly decimal?: '.' | ',' | undefined;
   /** Derives `outcomes` from FHIR read at presentation, over this many days. */

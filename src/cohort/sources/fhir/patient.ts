@@ -12,8 +12,8 @@ export function patientFromChart(id: string, chart: Chart, options: CohortOption
   const situation = readChart(chart, clock, site.rules);
   if (situation.status !== 'eligible')
     return { id, skipped: situation.reason, isUnreadable: situation.status === 'undetermined', chart };
-  function readAt(asOf: number): Situation | undefined {
-    const then = readChart(chart, { asOf }, site.rules);
+  function readAt(asOf: number, facts = chart.facts): Situation | undefined {
+    const then = readChart({ ...chart, facts }, { asOf }, site.rules);
     return then.status === 'eligible' ? then : undefined;
   }
   const patient = { id, inputs: inputsOf(situation), situation, chart, readAt };

@@ -2,6 +2,7 @@
 import type { ChartRules } from '../../../chart/rules.js';
 import type { InputId } from '../../../chart/catalogue.js';
 import { NO, UNKNOWN } from '../../../common/range.js';
+import type { CohortOptions } from '../options.js';
 import { cellText, type DecimalMark, parseAnswer } from './cell-text.js';
 import { type CellReader, cellReader } from './cells.js';
 import { columnsOf, type ColumnsFile, type Rule, spelledOut } from './columns-file.js';
@@ -85,7 +86,7 @@ class Header {
 export function layoutOf(
   { header: cells, units }: Pick<Table, 'header' | 'units'>,
   file: ColumnsFile,
-  extraColumns: readonly string[],
+  { extraColumns = [], labelColumns = [] }: Pick<CohortOptions, 'extraColumns' | 'labelColumns'>,
   decimal: DecimalMark,
   rules: ChartRules,
 ): Layout {
@@ -104,10 +105,13 @@ export function layoutOf(
   const mapped = new Set(inputs.map(({ input }) => input));
 
   const outcomes = Object.entries(file.outcomes ?? {});
-  const extras = extraColumns.map((name) => {
-    const rule = outcomes.find(([outcome]) => headerKey(outcome) === headerKey(name))?.[1] ?? name;
-    return [name, header.textOf(rule)] as const;
-  });
+  const ruleOf = (name: string) => outcomes.find(([outcome]) => headerKey(outcome) === headerKey(name))?.[1];
+  const extras = extraColumns.map((name) => [name, header.textOf(ruleOf(name) ?? name)] as const);
+  const labels = new Header(cells);
+  for (const name of labelColumns) {
+    if (ruleOf(name) ?? cells.some((cell) => headerKey(cell) === headerKey(name)))
+      extras.push([name, labels.textOf(ruleOf(name) ?? name)]);
+  }
 
   // An outcome such as "ventilation" came after the row's time, so it must not be read as the input of that name.
   const ignored = new Set([...(file.ignore ?? []), ...outcomes.flatMap(([, rule]) => columnsOf(rule))].map(headerKey));
@@ -125,7 +129,7 @@ export function layoutOf(
       seen.add(headerKey(cell));
       const read = cellReader(target, unit || (units?.[index] ?? ''), column, decimal, rules);
       inputs.push({ input: target.input, name: column, text: header.cellOf(index), read });
-    } else {
+    } else if (!labels.used.has(index)) {
       unread.push(cell.trim());
     }
   });

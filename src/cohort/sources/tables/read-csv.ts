@@ -61,7 +61,7 @@ function widthsOf({ header, sample }: Table): ReadonlySet<number> {
 function prepare(path: string, table: Table, columns: ColumnsFile, options: CohortOptions): Layout {
   const decimal = options.decimal ?? decimalMarkOf(table.sample.flat(), table.delimiter);
   try {
-    const layout = layoutOf(table, columns, options.extraColumns ?? [], decimal, options.site.rules);
+    const layout = layoutOf(table, columns, options, decimal, options.site.rules);
     if (layout.inputs.length === 0) throw new Error(NO_HEADER);
     return layout;
   } catch (cause) {
