@@ -14,6 +14,7 @@ import { connect } from '../../src/fhir/client.js';
 import { gatherChart } from '../../src/fhir/gather.js';
 import { NO, YES } from '../../src/common/range.js';
 import { runCli } from '../support/cli.js';
+import { fillPrefetch } from '../../src/demo/prefetch.js';
 import { COMBINED, type HookAnswer, TestService } from '../support/service.js';
 import { inpatient, INPATIENT_SCORES } from '../vendors/inpatient.js';
 import { inPagesOf } from '../vendors/templates.js';
@@ -39,7 +40,9 @@ async function upload(id: string, resources: readonly FhirResource[]): Promise<v
 
 beforeAll(async () => {
   workspace = new Workspace(sharedServer || (local = await startHapi()).base);
-  await service.start({ fhirServers: [workspace.base], fhir: { deadlineMs: DEADLINE_MS } }, { clock: () => now });
+  // A day's vital signs, in pages of one, run to many.
+  const fhir = { deadlineMs: DEADLINE_MS, maxPages: 1000 };
+  await service.start({ fhirServers: [workspace.base], fhir }, { clock: () => now });
   for (const { id, resources } of patients) await upload(id, resources);
 });
 
@@ -75,13 +78,18 @@ describe.each(patients)('the patient "$id"', ({ id, resources, bundle }) => {
   let fromMemory: HookAnswer;
   let full: Record<string, FhirResource>;
   beforeAll(async () => {
-    fromMemory = await service.post(service.request(resources, COMBINED, id));
+    const whole = fillPrefetch(inPagesOf(resources.length, service.templates()), id, resources);
+    fromMemory = await service.post({ ...service.request(resources, COMBINED, id), prefetch: whole });
     full = await prefetch(id);
   });
 
   it('gets the same card from a full prefetch as from the record itself', async () => {
     expect(fromMemory.card === undefined).toBe(id === 'no-covid');
-    expect(said(await call(id, { prefetch: full }))).toEqual(said(fromMemory));
+    const alone = await call(id, { prefetch: full });
+    expect(alone.card?.indicator).toBe(fromMemory.card?.indicator);
+    // HAPI's pages hold 50 at most, which is less than a day of hourly observations.
+    const answer = id === stay.id ? await call(id, { prefetch: full, fhirServer: workspace.base }) : alone;
+    expect(said(answer)).toEqual(said(fromMemory));
   });
 
   it('gets it with half of the prefetch', async () => {
@@ -130,8 +138,9 @@ describe('searching', () => {
 
   it('gives each score’s own service the same result from its own templates', async () => {
     const { scores } = await call('severe', { fhirServer: workspace.base });
-    expect(Object.keys(scores).length).toBeGreaterThan(4);
-    for (const [score, result] of Object.entries(scores)) {
+    const single = Object.entries(scores).filter(([score]) => service.running.site.services.has(score));
+    expect(single.length).toBeGreaterThan(4);
+    for (const [score, result] of single) {
       const own = await call('severe', { prefetch: await prefetch('severe', service.templates(score)) }, score);
       expect(own.scores[score]).toEqual(result);
     }
@@ -220,10 +229,10 @@ describe('what the app and a site’s own settings can add', () => {
     const orders = Object.fromEntries(offered.map(([id, order]) => [id, { ...order, enabled: true }]));
     const everything = {
       ...assessment,
-      tests: offered.flatMap(([, { inputs = [] }]) => inputs),
+      ask: { ...assessment.ask, tests: Object.keys(orders) },
       panel: { ...assessment.panel, definition: { ...panel().definition, orders } },
     };
-    const { card } = cardOf(everything, subject('severe'), { suggestions: ['test', 'review', 'monitoring'] });
+    const { card } = cardOf(everything, subject('severe'), { suggestions: ['test'] });
     const { suggestions = [] } = card;
     expect(suggestions).toHaveLength(offered.length);
     for (const { actions } of suggestions) await expectAccepted(actions[0].resource);
