@@ -11,7 +11,7 @@ import { fieldsOf, type Json } from '../common/json.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';
 import { type FhirServer, follow, getPage } from './paging.js';
 import { gapIn, Progress, type Reach } from './progress.js';
-import { type Query, type Search, searchesFor, searchPath } from './queries.js';
+import { type Query, type Search, searchesFor, searchPath, templatePath } from './queries.js';
 import { codesOn, looseKey, topicsAnswered } from './stand-ins.js';
 
 export interface ChartRequest {
@@ -73,6 +73,7 @@ class Gathering {
   async run(): Promise<Gathered> {
     const { queries, server, clock } = this.request;
     const [first, rest] = [queries.filter((q) => q.settlesEligibility), queries.filter((q) => !q.settlesEligibility)];
+    if (server?.prefersTemplates) await this.fillTemplates(first, server);
     this.ingestSupplied(first);
     for (const page of this.strays) this.ingest(page, this.start(undefined));
     if (server) await this.fetchIncomplete(first, server);
@@ -84,6 +85,7 @@ class Gathering {
     }
     if (eligibility.status !== 'eligible') return this.chart(first);
 
+    if (server?.prefersTemplates) await this.fillTemplates(rest, server);
     const placed = this.builder.facts.length;
     this.ingestSupplied(rest);
     if (server) {
@@ -98,6 +100,16 @@ class Gathering {
     const stands =
       clock !== 'presentation' && !this.builder.facts.some((fact, at) => at >= placed && placesPatient(fact));
     return this.chart(queries, stands ? eligibility : undefined);
+  }
+
+  /** A key that cannot be filled is left to our own searches. */
+  private async fillTemplates(queries: readonly Query[], server: FhirServer): Promise<void> {
+    const fill = async (query: Query): Promise<void> => {
+      const url = `${server.base}/${templatePath(query, encodeURIComponent(this.request.patientId))}`;
+      const page = await getPage(url, server, { search: query });
+      if (page !== FAILED) this.supplied.set(query, page);
+    };
+    await Promise.all(queries.filter((query) => !this.supplied.has(query)).map(fill));
   }
 
   private place(queries: readonly Query[]): [FactIndex, Eligibility] {

@@ -7,11 +7,13 @@ export interface FhirServer {
   /** The JSON at an absolute URL on the server. It rejects on any failure, and keeps its own deadline. */
   readonly get: (url: string) => Promise<unknown>;
   readonly maxPages?: number;
+  /** Asks first for the prefetch templates, as an EHR would. That takes about half as many requests, and more bytes. */
+  readonly prefersTemplates?: boolean;
 }
 
 const DEFAULT_MAX_PAGES = 20;
 
-export async function getPage(url: string, server: FhirServer, { search }: Progress): Promise<Page> {
+export async function getPage(url: string, server: FhirServer, { search }: Pick<Progress, 'search'>): Promise<Page> {
   const body = await server.get(url).catch(() => undefined);
   // In a prefetch, null means "none". From a server it means nothing.
   return body === null ? FAILED : readPage(body, search?.source.key);

@@ -107,10 +107,11 @@ function pathOf({ source, filter }: Search, patientId: string, extra: readonly (
   return `${source.resourceType}?${parameters.filter(Boolean).join('&')}`;
 }
 
+export const templatePath = (query: Query, patientId: string): string =>
+  pathOf(query, patientId, [`_count=${query.source.count ?? 1}`]);
+
 export const prefetchOf = (queries: readonly Query[]): Record<string, string> =>
-  Object.fromEntries(
-    queries.map((query) => [query.key, pathOf(query, '{{context.patientId}}', [`_count=${query.source.count ?? 1}`])]),
-  );
+  Object.fromEntries(queries.map((query) => [query.key, templatePath(query, '{{context.patientId}}')]));
 
 /** Our own search can do what a template cannot: start at a time. US Core and Oracle Health refuse a bare date. */
 export function searchPath(search: Search, patientId: string, since: number): string {
