@@ -1,5 +1,5 @@
-import { buildSite, type SiteDescription } from '../site/site.js';
 import { pageSettings, show } from './mount.js';
+import { clock, loadSite } from './page-site.js';
 import { CalculatorPage } from './pages/calculator-page.js';
 import { ProblemPage, WaitingPage } from './pages/message-pages.js';
 import { PatientPage } from './pages/patient-page.js';
@@ -11,14 +11,6 @@ import { beginLaunch, completeLaunch } from './smart/launch.js';
 import { timeText } from './times.js';
 
 const settings = pageSettings() as PageSettings;
-const clockError = settings.now - Date.now();
-const clock = (): number => Date.now() + clockError;
-
-// A module, not a request for JSON: the calculator's page may make no requests at all.
-async function loadSite() {
-  const file = (await import(new URL('site.js', import.meta.url).href)) as { default: SiteDescription };
-  return buildSite(file.default);
-}
 
 async function open(query: URLSearchParams): Promise<void> {
   if (settings.page === 'calculator') {

@@ -7,6 +7,7 @@ import { type ChartResult, readChart } from '../chart/read-chart.js';
 import { sourceOf } from '../chart/references.js';
 import { gatherChart, type Gathered } from '../fhir/gather.js';
 import { resourceOf } from '../fhir/page.js';
+import type { FhirServer } from '../fhir/paging.js';
 import type { Query } from '../fhir/queries.js';
 import type { Site } from '../site/site.js';
 import { type Course, courseOf } from './course.js';
@@ -19,6 +20,8 @@ export interface Context {
   readonly session: Session;
   readonly site: Site;
   readonly clock: () => number;
+  /** Stands in for the session's own requests. The ward board paces those of all its patients. */
+  readonly server?: FhirServer;
 }
 
 /** The parts of the record that could not be read again, and so are as they were at an earlier time. */
@@ -53,17 +56,24 @@ function beyondGrant(queries: readonly Query[], { scope }: Session): Query[] {
 /** The server's answers in one read, by URL. A failure is undefined. */
 type Replies = Map<string, Promise<unknown>>;
 
-async function gather({ session, site }: Context, at: number, replies: Replies, since?: number): Promise<Gathered> {
+async function gather(
+  { session, site, server }: Context,
+  at: number,
+  replies: Replies,
+  since?: number,
+): Promise<Gathered> {
   const { fhirServer: base, patientId, encounterId } = session;
   const { queries } = site.main;
   const failures: unknown[] = [];
   function get(url: string): Promise<unknown> {
-    const reply = replies.get(url) ?? getJson(session, url).catch((error: unknown) => void failures.push(error));
+    const reply =
+      replies.get(url) ??
+      (server?.get(url) ?? getJson(session, url)).catch((error: unknown) => void failures.push(error));
     replies.set(url, reply);
     return reply;
   }
   const chart = await gatherChart(
-    { patientId, encounterId, queries, clock: at, server: { base, get }, since },
+    { patientId, encounterId, queries, clock: at, server: { ...server, base, get }, since },
     site.rules,
   );
   if (failures.some((error) => error instanceof SessionExpired)) await throwIfExpired(session);
@@ -102,7 +112,10 @@ export function readKept(chart: Chart, kept: Kept | undefined, at: number, { rul
 }
 
 /** With an `earlier` record, whatever cannot be read now is taken from that. */
-export async function readRecord(context: Context, earlier?: PatientRecord): Promise<PatientRecord> {
+export async function readRecord(
+  context: Context,
+  earlier?: Omit<PatientRecord, 'readCourse'>,
+): Promise<PatientRecord> {
   const { session, site, clock } = context;
   const at = clock();
   const replies: Replies = new Map();

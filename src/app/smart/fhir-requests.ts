@@ -12,7 +12,7 @@ export class SessionExpired extends Problem {
   }
 }
 
-class Refused extends Error {
+export class Refused extends Error {
   constructor(readonly response: Response) {
     super(`The FHIR server answered ${response.status}.`);
   }
@@ -27,7 +27,11 @@ interface Extras {
   readonly signal?: AbortSignal;
 }
 
-export function request(session: Session, url: string, { resource, headers, signal }: Extras = {}): Promise<Response> {
+export function request(
+  session: Pick<Session, 'accessToken'>,
+  url: string,
+  { resource, headers, signal }: Extras = {},
+): Promise<Response> {
   return fetch(url, {
     ...(resource && { method: 'POST', body: JSON.stringify(resource) }),
     headers: {
@@ -53,7 +57,7 @@ export async function throwIfExpired(session: Session): Promise<void> {
   if (response?.status === 401) throw new SessionExpired(session);
 }
 
-const setbackOf = (error: unknown): Setback | undefined =>
+export const setbackOf = (error: unknown): Setback | undefined =>
   error instanceof Refused && isTransientStatus(error.response.status)
     ? { retryAfter: error.response.headers.get('Retry-After') }
     : undefined;

@@ -26,8 +26,6 @@ export interface Session {
   readonly signInUrl: string | undefined;
 }
 
-const redirectUri = (): string => new URL('callback', location.href).href;
-
 export function launchUrl(fhirServer: string, more: Record<string, string> = {}): string {
   return `launch?${new URLSearchParams({ iss: fhirServer, ...more }).toString()}`;
 }
@@ -41,8 +39,30 @@ function allowedServer(settings: LaunchSettings, iss: string): string {
   );
 }
 
+/** What tells a launch for one patient from the ward board's. */
+export interface Purpose {
+  /** The page to which the browser comes back. */
+  readonly page: string;
+  readonly launch: string | undefined;
+  readonly startUrl: (fhirServer: string) => string;
+  readonly scopes: (capabilities: readonly string[], refusals: number) => string[];
+}
+
+export function beginLaunch(settings: LaunchSettings, reads: readonly Need[], query: URLSearchParams): Promise<void> {
+  const launch = query.get('launch') ?? undefined;
+  return authorize(settings, query, {
+    page: 'callback',
+    launch,
+    startUrl: (fhirServer) => launchUrl(fhirServer, launch ? { launch } : {}),
+    scopes: (capabilities, refusals) => [
+      launch ? 'launch' : 'launch/patient',
+      ...scopesFor([...reads, ...(EXTRAS[refusals] ?? [])], capabilities),
+    ],
+  });
+}
+
 /** Sends the browser to the EHR's authorisation server. */
-export async function beginLaunch(settings: LaunchSettings, reads: readonly Need[], query: URLSearchParams) {
+export async function authorize(settings: LaunchSettings, query: URLSearchParams, purpose: Purpose): Promise<void> {
   const iss = query.get('iss') ?? '';
   const fhirServer = allowedServer(settings, iss);
   if (!isSecureContext) throw new Problem('The app needs HTTPS', 'Browsers allow a secure sign-in only over HTTPS.');
@@ -56,18 +76,18 @@ export async function beginLaunch(settings: LaunchSettings, reads: readonly Need
     );
   }
 
-  const launch = query.get('launch') ?? undefined;
+  const { launch } = purpose;
   const refusals = Number(query.get('refusals')) || 0;
-  const needs = [...reads, ...(EXTRAS[refusals] ?? [])];
-  const scope = [launch ? 'launch' : 'launch/patient', ...scopesFor(needs, capabilities)].join(' ');
+  const scope = purpose.scopes(capabilities, refusals).join(' ');
+  const [redirectUri, startUrl] = [new URL(purpose.page, location.href).href, purpose.startUrl(fhirServer)];
   const [state, verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
-  keepLaunch(state, { fhirServer, launch, issuer, tokenEndpoint, verifier, scope, refusals });
+  keepLaunch(state, { fhirServer, launch, issuer, tokenEndpoint, redirectUri, startUrl, verifier, scope, refusals });
 
   const destination = new URL(authorizationEndpoint);
   const parameters = {
     response_type: 'code',
     client_id: settings.clientId,
-    redirect_uri: redirectUri(),
+    redirect_uri: redirectUri,
     scope,
     state,
     aud: iss,
@@ -83,13 +103,13 @@ const isRefusal = (error: unknown) =>
   error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError;
 
 /** Leaves the page, and so never settles. */
-function askForLess({ fhirServer, launch, refusals }: PendingLaunch): Promise<never> {
-  location.replace(launchUrl(fhirServer, { ...(launch && { launch }), refusals: String(refusals + 1) }));
+function askForLess({ startUrl, refusals }: PendingLaunch): Promise<never> {
+  location.replace(`${startUrl}&refusals=${refusals + 1}`);
   return new Promise(() => undefined);
 }
 
-function explainRefusal(error: unknown, { fhirServer, launch, refusals }: PendingLaunch): Problem {
-  const retry = launch ? undefined : { label: 'Sign in again', url: launchUrl(fhirServer) };
+function explainRefusal(error: unknown, { startUrl, launch, refusals }: PendingLaunch): Problem {
+  const retry = launch ? undefined : { label: 'Sign in again', url: startUrl };
   const next = launch ? REOPEN : 'You can sign in again.';
   if (!isRefusal(error))
     return new Problem('The sign-in could not be completed', `The EHR gave no usable answer. ${next}`, retry);
@@ -114,7 +134,7 @@ async function exchangeCode(clientId: string, pending: PendingLaunch, query: URL
     client,
     oauth.None(),
     callback,
-    redirectUri(),
+    pending.redirectUri,
     pending.verifier,
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked so only to stand out
     { signal: AbortSignal.timeout(PATIENCE_MS), [oauth.allowInsecureRequests]: pending.fhirServer.startsWith('http:') },
@@ -122,8 +142,8 @@ async function exchangeCode(clientId: string, pending: PendingLaunch, query: URL
   return oauth.processAuthorizationCodeResponse(server, client, await withoutUnusedTokens(response));
 }
 
-/** Turns the authorisation server's redirect into a session. */
-export async function completeLaunch(settings: LaunchSettings, query: URLSearchParams): Promise<Session> {
+/** Turns the authorisation server's redirect into a token. `fallbacks` is how often it may ask for fewer scopes. */
+export async function redeem(settings: LaunchSettings, query: URLSearchParams, fallbacks: number) {
   history.replaceState(null, '', location.pathname);
   const state = query.get('state') ?? '';
   const pending = takeLaunch(state);
@@ -133,10 +153,14 @@ export async function completeLaunch(settings: LaunchSettings, query: URLSearchP
   }
   const fhirServer = allowedServer(settings, pending.fhirServer);
   const token = await exchangeCode(settings.clientId, pending, query, state).catch((error: unknown) => {
-    if (isRefusal(error) && error.error === 'invalid_scope' && pending.refusals < EXTRAS.length)
-      return askForLess(pending);
+    if (isRefusal(error) && error.error === 'invalid_scope' && pending.refusals < fallbacks) return askForLess(pending);
     throw explainRefusal(error, pending);
   });
+  return { fhirServer, pending, token };
+}
+
+export async function completeLaunch(settings: LaunchSettings, query: URLSearchParams): Promise<Session> {
+  const { fhirServer, pending, token } = await redeem(settings, query, EXTRAS.length);
   if (typeof token.patient !== 'string' || token.patient === '') {
     throw new Problem('The EHR did not name a patient', 'Open a patient’s chart first, and start the app from there.');
   }

@@ -6,6 +6,9 @@ export interface PendingLaunch {
   readonly launch: string | undefined;
   readonly issuer: string | undefined;
   readonly tokenEndpoint: string;
+  readonly redirectUri: string;
+  /** The address that begins this launch again. It has a query. */
+  readonly startUrl: string;
   readonly verifier: string;
   readonly scope: string;
   /** How many times this launch has been refused its scopes. */

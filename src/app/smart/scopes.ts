@@ -34,9 +34,13 @@ const V1_LETTERS = new Map([
 ]);
 
 /** One scope for each resource type, in the syntax that the server's capabilities offer. */
-export function scopesFor(needs: readonly Need[], capabilities: readonly string[]): string[] {
+export function scopesFor(
+  needs: readonly Need[],
+  capabilities: readonly string[],
+  level: 'patient' | 'user' = 'patient',
+): string[] {
   const suffixes = SUFFIXES[capabilities.includes('permission-v2') ? 'v2' : 'v1'];
-  return [...new Set(needs.map(({ type, action }) => `patient/${type}.${suffixes[action]}`))];
+  return [...new Set(needs.map(({ type, action }) => `${level}/${type}.${suffixes[action]}`))];
 }
 
 const RESOURCE_SCOPE = /^(?:patient|user)\/(\w+|\*)\.(read|write|\*|c?r?u?d?s?)(\?.+)?$/i;
@@ -56,3 +60,11 @@ export function granted(scope: string, { type, action }: Need): 'all' | 'some' |
   }
   return extent;
 }
+
+/** The grant without its leave to write, for a view that must not, whatever the server has allowed. */
+export const withoutWrites = (scope: string): string =>
+  scope.replace(/[^ ]+/g, (entry) => {
+    const [, resource, suffix = '', narrowed = ''] = RESOURCE_SCOPE.exec(entry) ?? [];
+    const letters = (V1_LETTERS.get(suffix.toLowerCase()) ?? suffix).replace(/[cud]/g, '');
+    return resource === undefined ? entry : `user/${resource}.${letters}${narrowed}`;
+  });
