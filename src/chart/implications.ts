@@ -141,9 +141,12 @@ function settleComorbidities(sheet: Sheet): void {
   const dialysis = sheet['severe-kidney-disease'].evidence.filter((entry) => conceptOf(entry) === 'dialysis');
   if (answered.length + dialysis.length === 0 || isEntered(comorbidities)) return;
   const withdrawn: unknown[] = answered.flatMap(([id, , concepts]) => (isNo(sheet[id]) ? concepts : []));
-  const evidence = [...new Set([...comorbidities.evidence, ...dialysis])].filter(
-    (entry) => !withdrawn.includes(conceptOf(entry)),
-  );
+  const entries = [...new Set([...comorbidities.evidence, ...dialysis])];
+  const denied = entries.filter((entry) => withdrawn.includes(conceptOf(entry)));
+  // One code may stand for several concepts of a group, and a "no" withdraws them together.
+  const isTwin = (a: Evidence, b: Evidence): boolean =>
+    a === b || (a.source !== undefined && a.source === b.source && groupsIn([a, b]).size === 1);
+  const evidence = entries.filter((entry) => !denied.some((other) => isTwin(entry, other)));
   const certain = groupsIn(evidence);
   const affirmed = answered.filter(([id]) => isYes(sheet[id]));
   for (const [, group, , isSure] of affirmed) if (isSure) certain.add(group);

@@ -10,7 +10,7 @@ import { coded, finding } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 import { factsIn, filesIn, lent, ofType, resourcesIn, saidBy, tally, textIn } from './records.js';
 
-const ICD_10 = 'http://mimic.mit.edu/fhir/mimic/CodeSystem/mimic-diagnosis-icd10';
+const ICD_10 = 'http://mimic.mit.edu/fhir/mimic/CodeSystem/mimic-entry-icd10';
 const resources = resourcesIn(...filesIn('mimic-iv-demo-fhir', /\.ndjson\.gz$/));
 const conditions = ofType('Condition', resources);
 const aliased = await loadSite({
@@ -55,7 +55,7 @@ describe('diagnoses, which have a local system, no dots, no status and no date',
 
   it('are read once the system has an alias', () => {
     const heartFailure = starting('I50');
-    expect(tally(saidBy(...conditions))).toEqual({ 'unmapped-diagnosis confirmed': 5051 });
+    expect(tally(saidBy(...conditions))).toEqual({ 'unmapped-entry confirmed': 5051 });
     const concepts = factsIn(heartFailure, aliased).map((fact) => fact.kind === 'condition' && fact.concept);
     expect(concepts.filter((concept) => concept === 'heart-failure')).toHaveLength(heartFailure.length);
     expect(heartFailure.length).toBeGreaterThan(20);
@@ -70,8 +70,7 @@ describe('diagnoses, which have a local system, no dots, no status and no date',
 
   it('never turn ICD-9 accident codes into cystic fibrosis', () => {
     expect(starting('E849')).toHaveLength(28);
-    for (const fact of factsIn(starting('E849'), aliased))
-      expect(fact).toMatchObject({ concept: 'unmapped-diagnosis' });
+    for (const fact of factsIn(starting('E849'), aliased)) expect(fact).toMatchObject({ concept: 'unmapped-entry' });
   });
 
   it('are dated by their Encounter, in the twenty-second century too', () => {
@@ -88,7 +87,7 @@ it('takes its ACUTE, OBSENC and SS classes for hospital care', () => {
     factsIn([encounter]).map((fact) => `${encounter.class.code ?? ''} ${fact.kind === 'encounter' && fact.setting}`),
   );
   expect(new Set(settings)).toEqual(
-    new Set(['ACUTE inpatient', 'OBSENC inpatient', 'SS inpatient', 'EMER emergency', 'AMB other']),
+    new Set(['ACUTE inpatient', 'OBSENC inpatient', 'SS inpatient', 'EMER emergency', 'AMB community']),
   );
 });
 

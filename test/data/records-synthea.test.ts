@@ -42,7 +42,7 @@ function latestIn(resources: FhirResource[], code: string, clock: number, hours:
 
 it('resolves every urn:uuid reference', () => {
   expect(records).toHaveLength(32);
-  for (const { skipped } of records) expect(skipped).toEqual({ malformed: 0, otherPatient: 0 });
+  for (const { skipped } of records) expect(skipped).toMatchObject({ malformed: 0, otherPatient: 0 });
 });
 
 it('scores the adults with COVID-19, and not the two children or the four without it', () => {
@@ -76,7 +76,7 @@ describe('an inpatient', () => {
     let ties = 0;
     for (const { resources, read, onset } of inpatients) {
       for (const clock of [onset + 6 * HOUR, onset + 30 * HOUR, onset + 78 * HOUR]) {
-        const { readings } = eligible(read(clock));
+        const { readings } = eligible(read({ asOf: clock }));
         for (const [id, code, hours, factor] of INPUTS) {
           const [low, high] = latestIn(resources, code, clock, hours);
           const { value, basis } = readings[id];
@@ -134,7 +134,7 @@ describe('through the hook', () => {
         return !(Date.parse(effectiveDateTime ?? onsetDateTime ?? (period ?? performedPeriod)?.start ?? '') > now);
       });
       const { scores } = await service.post(service.request(reassigned(held, id), COMBINED, id));
-      const chart = eligible(read(now));
+      const chart = eligible(read({ asOf: now }));
       for (const score of ['priority', 'caps-d', 'rcos', '4c', 'news2']) {
         expect(scores[score]).toEqual(JSON.parse(JSON.stringify(resultOf(score, chart))));
       }

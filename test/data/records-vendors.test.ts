@@ -47,9 +47,14 @@ describe('Epic', () => {
     expect(chartAt('2024-06-06T17:00:00Z', encounters).setting).toBeUndefined();
   });
 
-  it('takes every error for a failure, and no notice in a successful search', () => {
+  it('takes every error for a failure, and of the notices in a successful search only that results were withheld', () => {
     const replies = filesIn('epic-sandbox').map((file) => `${file.slice(-8, -5)} ${readPage(jsonIn(file)).failed}`);
-    expect(Object.keys(tally(replies)).sort()).toEqual(['200 false', '400 true', '403 true']);
+    expect(Object.keys(tally(replies)).sort()).toEqual(['200 false', '200 true', '400 true', '403 true']);
+    const withheld = filesIn('epic-sandbox').filter(
+      (file) => file.endsWith('200.json') && readPage(jsonIn(file)).failed,
+    );
+    for (const file of withheld) expect(JSON.stringify(jsonIn(file))).toContain('59204');
+    expect(withheld).toContain('epic-sandbox/epic/01-Condition-200.json');
   });
 
   describe('whose vital signs come a flowsheet row at a time', () => {
@@ -118,7 +123,7 @@ describe('Cerner', () => {
 
   it('reads the pregnancy among its Conditions, and reports those with only text or a local code', () => {
     expect(new Set(saidBy(...ofType('Condition', resources)))).toEqual(
-      new Set(['pregnancy confirmed', 'uncoded-diagnosis confirmed', 'unmapped-diagnosis confirmed']),
+      new Set(['pregnancy confirmed', 'uncoded-entry confirmed', 'unmapped-entry confirmed']),
     );
   });
 });

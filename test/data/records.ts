@@ -75,7 +75,7 @@ export function lent(resources: readonly FhirResource[], time: string): FhirReso
 }
 
 export const chartAt = (time: string, resources: readonly FhirResource[], site?: Site): ChartReading =>
-  chartOf(lent(resources, time), Date.parse(time), site);
+  chartOf(lent(resources, time), { asOf: Date.parse(time) }, site);
 
 export function tally(names: readonly string[]): Record<string, number> {
   const counts: Record<string, number> = {};

@@ -41,7 +41,7 @@ export function whyUnread(code: unknown, terminology: Terminology): readonly Mea
 
 export function readCondition(condition: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
   const coded = terminology.resolve(condition.code);
-  if (!coded) return false;
+  if (!coded || isAbsent(condition.code)) return false;
   const meanings = coded.length > 0 ? coded : whyUnread(condition.code, terminology);
   if (meanings.length === 0) return true;
   const verification = statusCodes(condition.verificationStatus);

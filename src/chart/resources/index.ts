@@ -5,7 +5,7 @@ import type { ChartRules } from '../rules.js';
 import { readCondition } from './condition.js';
 import { readEncounter } from './encounter.js';
 import { isCovidTest } from './findings.js';
-import { readObservation } from './observation.js';
+import { isWithdrawn, readObservation } from './observation.js';
 import { readConsentOrFlag, readServiceRequest } from './order.js';
 import { readPatient } from './patient.js';
 import { readProcedure } from './procedure.js';
@@ -32,14 +32,12 @@ export const READ_TYPES = [...READERS.keys()] as string[];
 
 export const isReadType = (resourceType: unknown): boolean => READERS.has(resourceType);
 
-const WITHDRAWN: readonly unknown[] = ['cancelled', 'entered-in-error'];
-
 const containedObservations = ({ contained }: Json): Json[] =>
   listOf(contained).filter((inner): inner is Json => isJson(inner) && inner.resourceType === 'Observation');
 
 /** A contained result takes its time and status from its container if it has none, and is cited as that. */
 function readContained(container: Json, facts: Fact[], rules: ChartRules): boolean {
-  if (WITHDRAWN.includes(container.status)) return true;
+  if (isWithdrawn(container.status)) return true;
   const { effectiveDateTime, effectivePeriod, issued, contained, subject } = container;
   const source = sourceOf(container, String(container.resourceType));
   let isWhole = true;

@@ -15,8 +15,10 @@ import { addUnmappedVitalSign, isVitalSign, testName } from './unmapped.js';
 
 // Statuses are listed to accept, not to reject: real data has misspelt ones.
 const RESULTED: ReadonlySet<unknown> = new Set(['final', 'amended', 'corrected', 'preliminary']);
-const WITHDRAWN: ReadonlySet<unknown> = new Set(['cancelled', 'entered-in-error']);
 const NONE: readonly Meaning[] = [];
+
+export const isWithdrawn = (status: unknown): boolean =>
+  status !== 'final' && typeof status === 'string' && /^\s*(?:cancell?ed|entered.in.error)\s*$/i.test(status);
 
 export function clinicalTime(observation: Json, calendar: Calendar): Span | undefined {
   const { end, start } = fieldsOf(observation.effectivePeriod);
@@ -43,10 +45,17 @@ function numberIn(holder: Json, concept: MeasureConcept, answers: readonly Meani
   if (isOxygen && (answers.length > 0 || typeof holder.valueBoolean === 'boolean')) return undefined;
   const points = concept.startsWith('gcs-') ? GCS_ANSWERS.findIndex((answer) => answers.includes(answer)) + 1 : 0;
   if (points > 0) return { value: points, unit: '' };
-  return writtenValue(holder) ?? (isOxygen && !isAbsent(holder.dataAbsentReason) ? undefined : NO_VALUE);
+  return writtenValue(holder) ?? (wasNotMeasured(holder) ? undefined : NO_VALUE);
 }
 
 const NO_VALUE: Written = { value: NaN, unit: '' };
+
+/** These reasons say that there is a value, which we have not been given. */
+const VALUE_WITHHELD = /^(?:error|masked|as-text|unsupported|not-a-number|(?:negative|positive)-infinity)$/;
+
+const wasNotMeasured = ({ dataAbsentReason: reason }: Json): boolean =>
+  !isAbsent(reason) &&
+  !listOf(fieldsOf(reason).coding).some((coding) => VALUE_WITHHELD.test(String(fieldsOf(coding).code)));
 
 function bestMeasurement(
   holder: Json,
@@ -165,7 +174,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
   const mayMatter =
     questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
   const isUnmappedVital = questions.length === 0 && isVitalSign(observation);
-  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || WITHDRAWN.has(status) || isAboutAnother(observation))
+  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || isWithdrawn(status) || isAboutAnother(observation))
     return true;
   if (status === 'registered') {
     if (questions.length > 0) facts.push(openOrder(observation, questions, clinicalTime(observation, rules.calendar)));

@@ -5,7 +5,7 @@ import type { ChartRules } from '../rules.js';
 import { isConcept } from '../terminology.js';
 import { whyUnread } from './condition.js';
 
-const BEGAN: readonly unknown[] = ['in-progress', 'completed', 'stopped', 'on-hold', 'unknown'];
+const BEGAN: readonly unknown[] = ['in-progress', 'completed', 'stopped', 'on-hold'];
 const NEVER_BEGAN: readonly unknown[] = ['preparation', 'not-done', 'entered-in-error'];
 
 export function readProcedure(procedure: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {
@@ -14,7 +14,8 @@ export function readProcedure(procedure: Json, facts: Fact[], { terminology, cal
   const meanings = coded.length > 0 ? coded : whyUnread(procedure.code, terminology);
   const { status } = procedure;
   if (meanings.length === 0 || NEVER_BEGAN.includes(status)) return true;
-  if (!BEGAN.includes(status)) return false;
+  // One of unknown status may or may not have been done.
+  if (!BEGAN.includes(status)) return coded.length === 0 && typeof status === 'string';
 
   const period = fieldsOf(procedure.performedPeriod);
   const ended = calendar.parse(period.end);
