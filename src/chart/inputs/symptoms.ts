@@ -106,8 +106,7 @@ export const SYMPTOMS = {
     label: 'dyspnoea',
     kind: 'bedside',
     question: 'Breathless?',
-    from: { conditions: ['dyspnoea'] },
-    alsoSees: ['dyspnoea'],
+    from: { conditions: ['dyspnoea'], assessments: ['dyspnoea'] },
     read: (record, time) => agreedAnswer(latest(statements(record, time, 'dyspnoea'))),
   }),
   confusion: yesNo({
