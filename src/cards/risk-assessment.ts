@@ -1,11 +1,9 @@
 import type { Extension, Reference, RiskAssessment, RiskAssessmentPrediction } from 'fhir/r4.js';
 import { isoTime } from '../common/calendar.js';
-import { labelled } from '../common/text.js';
 import type { Assessment } from '../verdict/assessment.js';
 import type { Standing } from '../verdict/standing.js';
 import { actionText } from './action-words.js';
 import { narrativeOf, paragraphsOf } from './detail.js';
-import { readingText } from './phrases.js';
 import { bandWords, scoreText } from './score-lines.js';
 import { summaryOf } from './summary.js';
 
@@ -74,15 +72,7 @@ export function riskAssessmentOf(
   summary = summaryOf(assessment),
   narrative = narrativeOf(assessment),
 ): RiskAssessment {
-  const {
-    panel,
-    standings,
-    situation: { readings },
-  } = assessment;
-  const entered = panel.inputs
-    .filter((id) => readings[id].basis === 'entered')
-    .map((id) => readingText(id, readings[id]));
-  const note = [summary, labelled('Entered by hand', entered.join('; ')), ...paragraphsOf(narrative)];
+  const { panel, standings } = assessment;
   const resource: RiskAssessment = {
     resourceType: 'RiskAssessment',
     extension: [verdictExtension(assessment)],
@@ -97,6 +87,6 @@ export function riskAssessmentOf(
   if (predictions.length > 0) resource.prediction = predictions;
   const action = actionText(assessment);
   if (action) resource.mitigation = action;
-  resource.note = [{ text: note.filter(Boolean).join(' ') }];
+  resource.note = [{ text: [summary, ...paragraphsOf(narrative)].join(' ') }];
   return resource;
 }

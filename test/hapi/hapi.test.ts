@@ -1,18 +1,15 @@
 // Against a real HAPI FHIR server: the one at FHIR_BASE_URL, or else one that is started on loopback.
 import { randomUUID } from 'node:crypto';
-import type { Bundle, FhirResource, RiskAssessment } from 'fhir/r4.js';
+import type { Bundle, FhirResource } from 'fhir/r4.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { assess } from '../../src/verdict/assessment.js';
 import { cardOf } from '../../src/cards/card.js';
 import { riskAssessmentOf } from '../../src/cards/risk-assessment.js';
-import { withEntered } from '../../src/chart/situation.js';
-import { measure } from '../../src/chart/measure.js';
 import { type ChartReading, readChart } from '../../src/chart/read-chart.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { SyntheticRecord } from '../../src/demo/patients/record.js';
 import { connect } from '../../src/fhir/client.js';
 import { gatherChart } from '../../src/fhir/gather.js';
-import { NO, YES } from '../../src/common/range.js';
 import { runCli } from '../support/cli.js';
 import { fillPrefetch } from '../../src/demo/prefetch.js';
 import { COMBINED, type HookAnswer, TestService } from '../support/service.js';
@@ -212,15 +209,6 @@ describe('what the app and a site’s own settings can add', () => {
   it.each(['well', 'borderline', 'si-units', 'dialysis'])('files the assessment of "%s"', async (id) => {
     const drafted = riskAssessmentOf(assess(await read(id), panel()), subject(id), 'final');
     expect(await expectAccepted(drafted)).toMatchObject(drafted);
-  });
-
-  it('files an assessment with answers entered by hand', async () => {
-    const chart = await read('borderline');
-    const crp = measure('crp', { value: 5, unit: 'mg/L', comparator: '<' }, service.running.site.rules);
-    const answered = withEntered(chart, { crp, dyspnoea: YES, dependency: NO }, service.running.site.rules);
-    const drafted = riskAssessmentOf(assess(answered, panel()), subject('borderline'), 'final');
-    const stored = (await expectAccepted(drafted)) as RiskAssessment;
-    expect(stored.note?.[0]?.text).toMatch(/Entered by hand.*CRP/);
   });
 
   it('drafts a valid request for every order, those that are off by default too', async () => {
