@@ -20,10 +20,10 @@ function longStay(): PatientRecord {
   return { id, resources: resources.filter((resource) => !isOxygenFlow(resource)) };
 }
 
-/** Runs in the page: marks the end of the frame that first shows a score. */
+/** Runs in the page: marks the end of the frame that first shows the verdict. */
 function markFirstResult(): void {
   new MutationObserver((_, observer) => {
-    if (!document.querySelector('.figure')) return;
+    if (!document.querySelector('.verdict')) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => performance.mark('first-result')));
   }).observe(document, { childList: true, subtree: true });

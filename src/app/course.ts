@@ -5,8 +5,11 @@ import type { Chart } from '../chart/chart.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import type { Measurement } from '../chart/facts.js';
 import { isUsable } from '../chart/inputs/latest.js';
+import type { OxygenLevel } from '../chart/inputs/oxygen-course.js';
 import { readChart } from '../chart/read-chart.js';
 import type { Site } from '../site/site.js';
+import { chartedLevels } from '../verdict/oxygen.js';
+import { CORE_VITAL_SIGNS } from '../verdict/signs.js';
 
 export interface Moment {
   readonly at: number;
@@ -14,11 +17,16 @@ export interface Moment {
   readonly assessment: Assessment | undefined;
 }
 
+/** Every list is in order of time. */
 export interface Course extends Span {
-  /** In order; the last is at the end. */
+  /** The time of each observation, and the end. */
+  readonly stops: readonly number[];
+  /** Enough to draw the scores by. */
   readonly moments: readonly Moment[];
-  /** Every usable one, in order. */
+  readonly assessAt: (time: number) => Assessment | undefined;
+  /** Every usable one. */
   readonly measurements: readonly Measurement[];
+  readonly oxygen: readonly OxygenLevel[];
   readonly isIncomplete: boolean;
 }
 
@@ -26,27 +34,44 @@ const MOST_EVENTS = 120;
 const EVEN_STEPS = 40;
 const MOMENTS_A_TASK = 8;
 
-/** When results came, thinned if they are many, and even steps between them to show results going stale. */
-function timesToRead(measurements: readonly Measurement[], { start, end }: Span): number[] {
-  const events = [...new Set(measurements.map((measurement) => Math.min(measurement.start, end)))];
-  const stride = Math.ceil(events.length / MOST_EVENTS);
+const inOrder = (times: readonly number[]): number[] => [...new Set(times)].sort((a, b) => a - b);
+
+/** The stops, thinned if they are many but never of an extreme, and even steps between them to show results going stale. */
+function timesToDraw(stops: readonly number[], measurements: readonly Measurement[], { start, end }: Span): number[] {
+  const stride = Math.ceil(stops.length / MOST_EVENTS);
+  const extremes = CORE_VITAL_SIGNS.flatMap((id) => {
+    const byValue = measurements.filter(({ quantity }) => quantity === id).sort((a, b) => a.low - b.low);
+    return [byValue[0], byValue.at(-1)].flatMap((extreme) => (extreme ? Math.min(extreme.start, end) : []));
+  });
   const even = Array.from({ length: EVEN_STEPS }, (_, step) => start + ((end - start) * step) / EVEN_STEPS);
-  return [...new Set([...events.filter((_, index) => index % stride === 0), ...even, end])].sort((a, b) => a - b);
+  const isDrawn = (stop: number, index: number): boolean =>
+    index % stride === 0 || extremes.includes(stop) || extremes.includes(stops[index - 1] ?? NaN);
+  return inOrder([...stops.filter(isDrawn), ...even, end]);
 }
 
 export async function courseOf(chart: Chart, { start: earliest, end }: Span, site: Site): Promise<Course> {
+  function assessAt(at: number): Assessment | undefined {
+    // The reader allows for a clock that is a few minutes out, which would hide a dip behind the reading after it.
+    const facts = at < end ? chart.facts.filter((fact) => !('start' in fact && fact.start > at)) : chart.facts;
+    const outcome = readChart({ ...chart, facts }, at < end ? { asOf: at } : at, site.rules);
+    return outcome.status === 'eligible' ? assess(outcome, site.main) : undefined;
+  }
+  const isShown = (item: Span): boolean => !isVague(item) && item.start >= earliest && item.start <= end + CLOCK_SKEW;
   const measurements = chart.facts
     .filter((fact) => fact.kind === 'measurement')
-    .filter((fact) => isUsable(fact) && !isVague(fact) && fact.start >= earliest && fact.start <= end + CLOCK_SKEW)
+    .filter((fact) => isUsable(fact) && isShown(fact))
     .sort((a, b) => a.start - b.start);
-  const start = Math.min(measurements[0]?.start ?? end, end - HOUR);
+  const readings = assessAt(end)?.situation.readings;
+  const oxygen = readings ? chartedLevels(readings).filter(isShown) : [];
+  const alertness = readings?.confusion.history?.filter(isShown) ?? [];
+  const stops = inOrder([...[...measurements, ...oxygen, ...alertness].map((item) => Math.min(item.start, end)), end]);
+  const start = Math.min(stops[0] ?? end, end - HOUR);
 
   const moments: Moment[] = [];
-  for (const at of timesToRead(measurements, { start, end })) {
+  for (const at of timesToDraw(stops, measurements, { start, end })) {
     // The clinician may be answering a question meanwhile.
     if (moments.length % MOMENTS_A_TASK === 0) await new Promise((resume) => setTimeout(resume));
-    const outcome = readChart(chart, { asOf: at }, site.rules);
-    moments.push({ at, assessment: outcome.status === 'eligible' ? assess(outcome, site.main) : undefined });
+    moments.push({ at, assessment: assessAt(at) });
   }
-  return { start, end, moments, measurements, isIncomplete: (chart.gaps ?? []).length > 0 };
+  return { start, end, stops, moments, assessAt, measurements, oxygen, isIncomplete: (chart.gaps ?? []).length > 0 };
 }

@@ -1,14 +1,15 @@
 // What the user has typed or chosen, and what it comes to.
-import { numberText } from '../cards/phrases.js';
-import type { Entered } from '../chart/situation.js';
+import { numberText, readingText } from '../cards/phrases.js';
+import type { Situation } from '../chart/situation.js';
 import type { Measurement, Written } from '../chart/facts.js';
 import { measure, parseWritten } from '../chart/measure.js';
-import { isMeasurement, type Reading, type Readings } from '../chart/reading.js';
+import { isMeasurement, knownValue, type Reading, type Value } from '../chart/reading.js';
 import type { ChartRules, SourcedLimits } from '../chart/rules.js';
 import { convert } from '../chart/units.js';
 import { INPUT_IDS, type InputId, INPUTS } from '../chart/catalogue.js';
+import { instant } from '../common/calendar.js';
 import { exactly, NO, type Range, YES } from '../common/range.js';
-import { type UnitChoice, unitChoices } from './unit-choices.js';
+import { type Custom, inUnit, type UnitChoice, unitChoice, unitChoices } from './unit-choices.js';
 
 export interface Typed {
   readonly text: string;
@@ -16,14 +17,31 @@ export interface Typed {
   readonly unit: string;
   /** The upper limit of normal, in that unit. */
   readonly limit?: string;
+  /** The custom that was in force when it was typed. */
+  readonly custom?: Custom;
 }
 
-export type Entry = boolean | Typed;
+export interface Entry {
+  readonly given: boolean | Typed;
+  /** Its clinical time, which is when it was entered. */
+  readonly at: number;
+}
+
 export type Entries = Partial<Record<InputId, Entry>>;
+export type Values = Partial<Record<InputId, Measurement | Range>>;
+export type Remarks = Partial<Record<InputId, string>>;
 
 /** A unit may be chosen before there is a number. */
 export const isGiven = (entry: Entry | undefined): entry is Entry =>
-  typeof entry === 'object' ? entry.text.trim() !== '' : entry !== undefined;
+  entry !== undefined && (typeof entry.given === 'boolean' || entry.given.text.trim() !== '');
+
+export const givenIn = (entries: Entries): InputId[] => INPUT_IDS.filter((id) => isGiven(entries[id]));
+
+export const typedIn = (entry: Entry | undefined): Typed | undefined =>
+  typeof entry?.given === 'object' ? entry.given : undefined;
+
+export const only = <Item>(items: Partial<Record<InputId, Item>>, isKept: (id: InputId) => boolean): typeof items =>
+  Object.fromEntries(Object.entries(items).filter(([id]) => isKept(id as InputId)));
 
 export const chartedMeasurement = ({ evidence, stale }: Reading): Measurement | undefined =>
   [...evidence, ...(stale ? [stale] : [])].find(isMeasurement);
@@ -42,66 +60,101 @@ function bareNumber(text: string): Written | undefined {
 
 function count(id: InputId, text: string): Interpreted {
   const { plausible } = INPUTS[id];
-  const value = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
-  if (value >= plausible.low && value <= plausible.high) return { value: exactly(value) };
-  const rule = `Type a whole number from ${plausible.low} to ${plausible.high}.`;
-  return { value: plausible, problem: id === 'age' ? `The scores are for adults. ${rule}` : rule };
-}
-
-function explain(id: InputId, { problem }: Measurement, { unit, label }: UnitChoice): string | undefined {
-  if (problem === undefined) return undefined;
-  if (problem !== 'implausible value')
-    return id === 'gcs' ? 'Type a whole number.' : 'Type a number alone, such as 12, 1.5 or <5.';
-  const inUnit = (value: number): string => numberText((value * unit.per) / unit.times + unit.minus);
-  const { low, high } = INPUTS[id].plausible;
-  return `Expected ${`${inUnit(low)} to ${inUnit(high)} ${label}`.trim()}.`;
-}
-
-function interpretNumber(
-  id: InputId,
-  { text, unit, limit = '' }: Typed,
-  charted: Reading,
-  rules: ChartRules,
-): Interpreted {
-  const choice = unitChoices(id, rules).find(({ label }) => label === unit);
-  if (!choice) return count(id, text);
-
-  // The laboratory's own range still holds for a new value, unless that is of another D-dimer assay.
-  const earlier = chartedMeasurement(charted);
-  const isSameAssay = earlier && (id !== 'd-dimer' || earlier.concept === choice.concept);
-  let limits: SourcedLimits | undefined = isSameAssay ? earlier.limits : rules.limits.get(choice.concept);
-  const upper = convert(bareNumber(limit)?.value ?? NaN, choice.unit);
-  const isBadLimit = limit.trim() !== '' && !(upper > (limits?.lower ?? 0));
-  if (limits && upper > limits.lower) limits = { lower: limits.lower, upper: exactly(upper), origin: 'result' };
-
   const written = bareNumber(text);
-  const isReadable = written && !isBadLimit && (id !== 'gcs' || Number.isInteger(written.value));
-  const number = { ...(isReadable ? written : { value: NaN }), unit: choice.unit.ucum };
-  const value = measure(choice.concept, number, rules, undefined, limits);
-  return {
-    value,
-    problem: isBadLimit ? 'Type the upper limit of normal as a number, in the same unit.' : explain(id, value, choice),
-  };
+  const number = written && !written.comparator ? written.value : NaN;
+  // The scores take age in completed years.
+  const value = id === 'age' ? Math.floor(number) : number;
+  if (Number.isInteger(value) && value >= plausible.low && value <= plausible.high) return { value: exactly(value) };
+  const range = `from ${plausible.low} to ${plausible.high}`;
+  const problem = id === 'age' ? `The scores are for adults. Type an age ${range}.` : `Type a whole number ${range}.`;
+  return { value: plausible, problem };
 }
 
-export function interpret(entries: Entries, chart: Readings, rules: ChartRules) {
-  const entered: Entered = {};
-  const problems: Partial<Record<InputId, string>> = {};
-  for (const id of INPUT_IDS) {
-    const entry = entries[id];
-    if (!isGiven(entry)) continue;
+function whyUnreadable(id: InputId, text: string): string {
+  if (id === 'gcs') return 'Type a whole number.';
+  const [, whole, rest] = /^([<>]?\d{1,3}),(\d{3})$/.exec(text.trim()) ?? [];
+  if (whole && rest) return `The comma could mean ${whole}${rest} or ${whole}.${rest}. Type the one that you mean.`;
+  return 'Type a number alone, such as 12, 1.5 or <5.';
+}
+
+function whyImplausible(id: InputId, value: number, choice: UnitChoice, rules: ChartRules): string {
+  const { low, high } = INPUTS[id].plausible;
+  const [least, most] = [low, high].map((end) => numberText(inUnit(end, choice.unit)));
+  const fitting = unitChoices(id, rules).find(
+    ({ unit }) => convert(value, unit) >= low && convert(value, unit) <= high,
+  );
+  const expected = `Expected ${`${least} to ${most} ${choice.label}`.trim()}.`;
+  return fitting && fitting.label !== choice.label ? `${expected} Is it in ${fitting.label}?` : expected;
+}
+
+/** No laboratory's limit is this many times the usual one, so it is in another unit. */
+const UNLIKELY_LIMIT = 8;
+
+/** The laboratory's own range still holds for a new value, unless that is of another D-dimer assay. */
+function limitsFor({ limit = '' }: Typed, choice: UnitChoice, charted: Reading, rules: ChartRules) {
+  const earlier = chartedMeasurement(charted);
+  const isSameAssay = earlier && (earlier.quantity !== 'd-dimer' || earlier.concept === choice.concept);
+  const usual = isSameAssay ? earlier.limits : rules.limits.get(choice.concept);
+  if (limit.trim() === '' || !usual) return { limits: usual };
+  const upper = convert(bareNumber(limit)?.value ?? NaN, choice.unit);
+  if (upper > Math.max(usual.lower, usual.upper.low / UNLIKELY_LIMIT) && upper < usual.upper.high * UNLIKELY_LIMIT) {
+    return { limits: { lower: usual.lower, upper: exactly(upper), origin: 'result' } satisfies SourcedLimits };
+  }
+  const example = numberText(inUnit(usual.upper.high, choice.unit));
+  return { problem: `Type the upper limit of normal in ${choice.unit.display}, such as ${example}.` };
+}
+
+function interpretNumber(id: InputId, typed: Typed, at: number, charted: Reading, rules: ChartRules): Interpreted {
+  const choice = unitChoice(id, typed.unit, rules);
+  if (!choice) return count(id, typed.text);
+  const { limits, problem } = limitsFor(typed, choice, charted, rules);
+  const written = bareNumber(typed.text);
+  const isReadable = written && (id !== 'gcs' || Number.isInteger(written.value));
+  const number = { ...(isReadable && !problem ? written : { value: NaN }), unit: choice.unit.ucum };
+  const value = measure(choice.concept, number, rules, { ...instant(at), source: undefined }, limits);
+  if (!isReadable) return { value, problem: whyUnreadable(id, typed.text) };
+  if (value.problem === 'ambiguous scale')
+    return { value, problem: 'Up to 20 could be on either scale. Answer “Dependent on others” instead.' };
+  return { value, problem: problem ?? (value.problem && whyImplausible(id, written.value, choice, rules)) };
+}
+
+export function interpret(entries: Entries, chart: Situation, rules: ChartRules) {
+  const entered: Values = {};
+  const problems: Remarks = {};
+  for (const id of givenIn(entries)) {
+    const { given, at } = entries[id] as Entry;
+    // The chart's clock stands still between reads, and an entry must not seem to be ahead of it.
     const { value, problem }: Interpreted =
-      typeof entry === 'boolean' ? { value: entry ? YES : NO } : interpretNumber(id, entry, chart[id], rules);
+      typeof given === 'boolean'
+        ? { value: given ? YES : NO }
+        : interpretNumber(id, given, Math.min(at, chart.at ?? NaN), chart.readings[id], rules);
     entered[id] = value;
     if (problem) problems[id] = problem;
   }
   return { entered, problems };
 }
 
-/** The entries for which the chart has since got something new. They would hide it. */
-export function overtaken(entries: Entries, before: Readings, after: Readings): InputId[] {
-  const gist = ({ value, evidence }: Reading): string => JSON.stringify([value, evidence.map(({ source }) => source)]);
-  return INPUT_IDS.filter(
-    (id) => isGiven(entries[id]) && after[id].evidence.length > 0 && gist(before[id]) !== gist(after[id]),
-  );
+/** A new unit is taken as a correction of the number's label. The limit is the laboratory's, and stays the same amount. */
+export function withUnit(id: InputId, typed: Typed, unit: string, rules: ChartRules): Typed {
+  const [from, to] = [unitChoice(id, typed.unit, rules), unitChoice(id, unit, rules)];
+  const limit = bareNumber(typed.limit ?? '');
+  if (!from || !to || !limit) return { ...typed, unit };
+  return { ...typed, unit, limit: String(Number(inUnit(convert(limit.value, from.unit), to.unit).toPrecision(4))) };
+}
+
+/** Such as "on air", or "LDH 300 U/L (upper limit 220 U/L)". */
+export function entryText(id: InputId, entries: Entries, entered: Values): string {
+  const value = entered[id];
+  const measured = value && 'written' in value ? value : undefined;
+  if (measured?.problem) return `${INPUTS[id].label} (not usable)`;
+  const text = readingText(id, { basis: 'entered', value, evidence: measured ? [measured] : [] });
+  const limit = bareNumber(typedIn(entries[id])?.limit ?? '');
+  return limit && measured ? `${text} (upper limit ${limit.value} ${measured.written.unit})` : text;
+}
+
+/** Whether the chart by itself says what was entered. */
+export function agrees(charted: Reading, entered: Value | undefined): boolean {
+  const gist = (value: Value | undefined): string =>
+    [value?.low, value?.high, value?.limits?.upper.high].map((number) => number?.toPrecision(5)).join();
+  return gist(knownValue(charted)) === gist(entered);
 }

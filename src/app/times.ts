@@ -12,6 +12,8 @@ function formatter(options: Intl.DateTimeFormatOptions): (time: number) => strin
 
 /** In the browser's time zone, as the clock on the wall is. */
 export const timeText = formatter({ day: 'numeric', month: 'short', ...HOURS });
+export const dayText = formatter({ day: 'numeric', month: 'short' });
+export const hourText = formatter(HOURS);
 export const fullTimeText = formatter({ ...DATE, ...HOURS, timeZoneName: 'short' });
 
 const utcDate = formatter({ ...DATE, timeZone: 'UTC' });

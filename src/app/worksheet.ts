@@ -1,11 +1,14 @@
 // A chart with the user's entries laid over it: the state that every part of the screen shows.
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { type Assessment, assess } from '../verdict/assessment.js';
 import { type Entered, type Situation, withEntered } from '../chart/situation.js';
 import type { ChartRules } from '../chart/rules.js';
-import { INPUT_IDS, type InputId } from '../chart/catalogue.js';
+import type { InputId } from '../chart/catalogue.js';
+import { NO, YES } from '../common/range.js';
 import type { Site } from '../site/site.js';
-import { type Entries, interpret, isGiven } from './entries.js';
+import { type Entries, type Entry, givenIn, interpret, only, type Remarks, type Values } from './entries.js';
+import { queriesOn } from './entry-queries.js';
+import { OXYGEN_LEVEL } from './superseded.js';
 import type { Custom } from './unit-choices.js';
 
 export interface Worksheet {
@@ -13,39 +16,60 @@ export interface Worksheet {
   readonly custom: Custom;
   readonly entries: Entries;
   readonly given: readonly InputId[];
-  readonly problems: Partial<Record<InputId, string>>;
+  readonly entered: Values;
+  /** Why an entry cannot be used, and what to check about one that is. */
+  readonly problems: Remarks;
+  readonly queries: Remarks;
   readonly assessment: Assessment;
   /** From the chart alone. */
   readonly charted: Assessment;
-  /** As it would stand had this input been left alone. */
-  readonly without: (id: InputId) => Assessment;
-  /** An entry of `undefined` is undone. */
-  readonly enter: (changes: Entries) => void;
+  /** As it would stand after this answer. */
+  readonly supposing: (id: InputId, answer: boolean) => Assessment;
+  readonly enter: (id: InputId, given: Entry['given']) => void;
   readonly undo: (ids: readonly InputId[]) => void;
 }
 
-const assessWith = (chart: Situation, entered: Entered, { main, rules }: Site): Assessment =>
-  assess(withEntered(chart, entered, rules), main);
+export interface Sheet {
+  readonly chart: Situation;
+  readonly site: Pick<Site, 'main' | 'rules'>;
+  readonly clock: () => number;
+  readonly entries: Entries;
+  readonly change: (update: (entries: Entries) => Entries) => void;
+  readonly custom?: Custom;
+}
 
-export function useWorksheet(chart: Situation, site: Site, custom: Custom = 'SI'): Worksheet {
-  const [entries, setEntries] = useState<Entries>({});
-  const charted = useMemo(() => assessWith(chart, {}, site), [chart, site]);
+/** These mean nothing for a patient on air. */
+export const ON_OXYGEN_ONLY: readonly InputId[] = [...OXYGEN_LEVEL, 'oxygen-increased', 'desaturated-on-air'];
+
+/** A flow that was left behind would overrule "on air". */
+const withdrawnBy = (id: InputId, given: Entry['given']): readonly InputId[] =>
+  id === 'on-oxygen' && given === false ? ON_OXYGEN_ONLY : [];
+
+const without = <Item>(items: Partial<Record<InputId, Item>>, ids: readonly InputId[]) =>
+  only(items, (id) => !ids.includes(id));
+
+export function useWorksheet({ chart, site, clock, entries, change, custom = 'SI' }: Sheet): Worksheet {
+  const { main, rules } = site;
+  const assessWith = (entered: Entered): Assessment => assess(withEntered(chart, entered, rules), main);
+  const charted = useMemo(() => assessWith({}), [chart, site]);
   return useMemo(() => {
-    const { entered, problems } = interpret(entries, chart.readings, site.rules);
-    const given = INPUT_IDS.filter((id) => isGiven(entries[id]));
-    const assessment = given.length > 0 ? assessWith(chart, entered, site) : charted;
-    const enter = (changes: Entries): void => setEntries((earlier) => ({ ...earlier, ...changes }));
+    const { entered, problems } = interpret(entries, chart, rules);
+    const given = givenIn(entries);
+    const assessment = given.length > 0 ? assessWith(entered) : charted;
     return {
-      rules: site.rules,
+      rules,
       custom,
       entries,
       given,
+      entered,
       problems,
+      queries: queriesOn(assessment),
       assessment,
       charted,
-      without: (id) => (entered[id] ? assessWith(chart, { ...entered, [id]: undefined }, site) : assessment),
-      enter,
-      undo: (ids) => enter(Object.fromEntries(ids.map((id) => [id, undefined]))),
+      supposing: (id, answer) => assessWith({ ...without(entered, withdrawnBy(id, answer)), [id]: answer ? YES : NO }),
+      enter: (id, value) =>
+        change((earlier) => ({ ...without(earlier, withdrawnBy(id, value)), [id]: { given: value, at: clock() } })),
+      undo: (ids) => change((earlier) => without(earlier, ids)),
     };
-  }, [entries, chart, charted, site, custom]);
+  }, [entries, charted, custom]);
 }

@@ -11,7 +11,11 @@ import { loadSite } from '../../src/site/load.js';
 const { rules, main } = await loadSite();
 
 function enter(id: InputId, typed: Typed, chart: Readings = NOTHING_KNOWN.readings) {
-  const { entered, problems } = interpret({ [id]: typed }, chart, rules);
+  const { entered, problems } = interpret(
+    { [id]: { given: typed, at: 0 } },
+    { recorded: chart, readings: chart },
+    rules,
+  );
   return { value: settle(chart, entered, rules)[id].value, problem: problems[id] };
 }
 
@@ -25,18 +29,22 @@ test.each<[InputId, string, string, number]>([
   ['d-dimer', '0.5', 'mg/L FEU', 500],
   ['gcs', '14', '', 14],
   ['age', '70', '', 70],
+  ['age', '69,9', '', 69],
+  ['fio2', '40', '%', 40],
 ])('%s of "%s" %s is %d', (id, text, unit, expected) => {
   const close: unknown = expect.closeTo(expected, 6);
   expect(enter(id, { text, unit })).toMatchObject({ value: { low: close, high: close }, problem: undefined });
 });
 
 test.each<[InputId, Typed, string]>([
-  ['crp', { text: '1,200', unit: 'mg/L' }, 'Type a number alone'],
+  ['crp', { text: '1,200', unit: 'mg/L' }, 'could mean 1200 or 1.200'],
   ['crp', { text: '12 mg/dL', unit: 'mg/L' }, 'Type a number alone'],
   ['crp', { text: '-1', unit: 'mg/dL' }, 'Expected 0 to 150 mg/dL'],
   ['temperature', { text: '38', unit: '°F' }, 'Expected 77 to 113 °F'],
   ['gcs', { text: '14.5', unit: '' }, 'whole number'],
-  ['age', { text: '17', unit: '' }, 'for adults'],
+  ['age', { text: '17.9', unit: '' }, 'for adults'],
+  ['comorbidities', { text: '1.5', unit: '' }, 'whole number'],
+  ['d-dimer', { text: '0.9', unit: 'mg/L FEU', limit: '500' }, 'in mg/L, such as 0.5'],
   ['ldh', { text: '300', unit: 'U/L', limit: 'high' }, 'upper limit'],
   ['ldh', { text: '300', unit: 'U/L', limit: '<0' }, 'upper limit'],
 ])('%s of %o is unknown, with a reason', (id, typed, reason) => {

@@ -1,7 +1,7 @@
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
-import { NARROW, press, type, useDemo, WIDE } from './harness.js';
+import { enter, NARROW, press, preview, saveToChart, type, useDemo, WIDE } from './harness.js';
 
 const { demo, newPage, launch } = await useDemo();
 
@@ -19,10 +19,26 @@ const SCREENS: Record<string, (page: Page) => Promise<unknown>> = {
     await type(page, 'Urea', '900');
     await page.locator('.plot').waitFor();
   },
+  'the preview of a save': async (page) => {
+    await launch('si-units', page);
+    await press(page, /^On oxygen/);
+    await enter(page, 'CRP', '80');
+    await (await preview(page)).getByText('Show as FHIR').click();
+  },
+  'the app after a save': async (page) => {
+    await saveToChart(await launch('overdue', page));
+    await page.locator('.last-filed').waitFor();
+  },
   'the app for a critical patient': (page) => launch('severe', page).then(() => page.locator('.plot').waitFor()),
   'the app for a well patient': (page) => launch('well', page).then(() => page.locator('.plot').waitFor()),
   'the app for a patient without COVID-19': (page) => launch('no-covid', page),
-  'the calculator': (page) => visit(page, '/app/calculator', '.summary').then(() => type(page, 'Age', '70')),
+  'the calculator': async (page) => {
+    await visit(page, '/app/calculator', '.summary');
+    for (const [name, text] of Object.entries({ Age: '70', SpO2: '97', 'D-dimer': '900' }))
+      await type(page, name, text);
+    await press(page, 'Transplant');
+    await press(page, 'None of the others');
+  },
   'the start page': (page) => visit(page, '/app/launch', 'h1'),
   'a refused launch': (page) => visit(page, '/app/launch?iss=x', '.emblem'),
   'the patient picker': (page) => visit(page, `/app/launch?iss=${demo.url}/fhir`, '.picker'),

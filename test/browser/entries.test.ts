@@ -1,4 +1,4 @@
-import type { Observation, Patient } from 'fhir/r4.js';
+import type { Patient } from 'fhir/r4.js';
 import { expect, test } from 'vitest';
 import { SyntheticRecord } from '../../src/demo/patients/record.js';
 import { expectText, figure, inputRow, press, summary, type, useDemo } from './harness.js';
@@ -19,11 +19,23 @@ test('the contributions add up to the score', async () => {
   await expectText(page.locator('.contributions td:last-child')).toBe('6\n10\n9\n3\n5');
 });
 
+test('the verdict comes first, in its four parts, and the outlook has no percentage', async () => {
+  const page = await launch('severe');
+  const part = (name: string) => expectText(page.locator(`[data-part="${name}"]`));
+  await part('now').toMatch(/Severe\s+SpO2 87% on 6\sL\/min/);
+  await part('trend').toMatch(/Worse\s+Air → 6\sL\/min/);
+  await part('outlook').toMatch(/High\s+High risk of death in hospital[^%]*$/);
+  await part('action').toContain('Emergency review now');
+  await page.getByText('The other scores over time').click();
+  await expectText(page.locator('.course')).toContain('CAPS-D');
+  await expectText(page.locator('.course, [data-score]')).not.toContain('Outlook');
+});
+
 test('an answer can be given and undone by keyboard alone, and is marked', async () => {
   const page = await launch('si-units');
   const focused = page.locator(':focus');
   for (let presses = 0; presses < 5; presses++) await page.keyboard.press('Tab');
-  await expectText(focused).toMatch(/^On air\s+PRIORITY 8%, low/);
+  await expectText(focused).toMatch(/^On air\s+Non-severe COVID-19, low risk/);
   await page.keyboard.press('Space');
   await expectText(figure(page, 'priority')).toBe('8%');
   await expectText(inputRow(page, 'on-oxygen')).toMatch(/On air.*Chart: not known.*Entered by hand/s);
@@ -32,12 +44,32 @@ test('an answer can be given and undone by keyboard alone, and is marked', async
   await expectText(focused).toMatch(/^On air/);
 });
 
+test('"on oxygen" leads to how much, and "on air" takes the amount back', async () => {
+  const page = await launch('si-units');
+  await press(page, /^On oxygen/);
+  await type(page, 'FiO2', '60');
+  await expectText(page.locator('.headline')).toMatch(/critical.*on FiO2 60%/is);
+  await press(page, /^On air\s*Non-severe/);
+  await expectText(summary(page)).toContain('low risk: SpO2 96% on air');
+});
+
+test('overdue observations open the form for a new set', async () => {
+  const page = await launch('overdue');
+  const form = page.locator('.questions');
+  const values = { SpO2: '97', 'Respiratory rate': '16', 'Systolic pressure': '120', Pulse: '80' };
+  for (const [name, text] of Object.entries(values)) await type(form, name, text);
+  await press(form.locator('.field[data-input="on-oxygen"]'), 'On air');
+  await expectText(summary(page)).not.toContain('overdue');
+  await expectText(page.locator('[data-part="now"]')).toContain('SpO2 97% on air');
+});
+
 test('an override to hypoxaemia takes every "low" off the screen, until it is undone', async () => {
   const page = await launch('well');
   await press(page, 'Change SpO2');
   await type(page, 'SpO2', '92');
   await expectText(summary(page)).toContain('SpO2 92%');
   await expectText(page.locator('main')).not.toMatch(/\blow\b/i);
+  await expectText(page.locator('.withheld')).toContain('SpO2 is not over 93%');
   await press(page, 'Undo all');
   await expectText(summary(page)).toContain('low risk');
 });
@@ -53,38 +85,12 @@ test('an entry that cannot be right leaves its input unknown, and stops a save',
   expect(demo.store.all('RiskAssessment')).toEqual([]);
 });
 
-test('a newer result in the chart replaces the entry that would hide it', async () => {
-  const page = await launch('borderline');
-  await type(page, 'CRP', '2');
-  await expectText(figure(page, 'caps-d')).toBe('11');
-  await press(page, 'Change dyspnoea');
-  await press(inputRow(page, 'dyspnoea'), 'Yes');
-  const [, crp] = new SyntheticRecord('borderline', Date.now(), { name: '', age: 0, gender: 'male' }).labs(0, {
-    crp: 260,
-  }).resources;
-  demo.store.put({ ...(crp as Observation), id: 'new' });
-  await press(page, 'Read again');
-  await expectText(figure(page, 'caps-d')).toBe('23');
-  await expectText(page.getByRole('status')).toContain('replaced your entry for CRP.');
-  await expectText(inputRow(page, 'dyspnoea')).toContain('Entered by hand');
-});
-
-test('the plot gives the values of an earlier time', async () => {
-  const page = await launch('severe');
-  const track = (name: string) => page.locator('.track', { hasText: name }).locator('b');
-  await expectText(track('SpO2')).toBe('87% on oxygen');
-  await page.getByRole('slider', { name: 'Time shown' }).fill('10');
-  await expectText(track('SpO2')).toBe('94%');
-  // SpO2 94: 1. Pulse 92: 1. Temperature 38.1: 1.
-  await expectText(track('NEWS2')).toBe('3');
-});
-
-test('a late patient with stale results is told so, and the tests are folded away', async () => {
+test('a late patient with stale results is told so, and is asked for no tests', async () => {
   const vitals = { spo2: 96, rate: 18, pressure: [120, 80], pulse: 80, temperature: 37, oxygen: 0, gcs: 15 } as const;
   const record = new SyntheticRecord('late', Date.now(), { name: 'Late', age: 60, gender: 'male' });
   admit(record.encounter('IMP', 120).condition('covid-19', 120).labs(100, { crp: 80 }).vitals(1, vitals));
   const page = await launch('late');
-  await expectText(page.locator('.headline')).toContain('not validated at this stage');
+  await expectText(page.locator('.verdict')).toContain('not validated at this stage');
   await expectText(inputRow(page, 'crp')).toContain('Too old to use: CRP 80 mg/L');
   expect(await page.getByRole('textbox', { name: 'CRP' }).count()).toBe(0);
 });
@@ -106,6 +112,6 @@ test('markup in the chart stays text', async () => {
   const page = await launch('well');
   await expectText(page.locator('h1')).toBe(markup);
   await expectText(page.locator('.patient')).toContain('MRN </p><b>7');
-  await expectText(inputRow(page, 'crp')).toContain('Not used (unknown unit): CRP 5 <img src=x>');
+  await expectText(inputRow(page, 'crp')).toContain('Not used (unknown unit): CRP 5,');
   expect(await page.locator('img').count()).toBe(0);
 });

@@ -1,62 +1,49 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { expectText, figure, inputRow, press, summary, useDemo } from './harness.js';
+import { answerWith, expectText, inputRow, press, summary, useDemo } from './harness.js';
 
-const { demo, newPage, launch } = await useDemo();
+const { demo, newPage, launch, withToken } = await useDemo();
 const alerts = (page: Page) => expectText(page.getByRole('alert'));
-
-async function withToken(change: (token: { scope: string }) => object): Promise<Page> {
-  const page = await newPage();
-  await page.route(/\/auth\/token/, async (route) => {
-    await route.fulfill({ json: change((await (await route.fetch()).json()) as { scope: string }) });
-  });
-  return page;
-}
 
 async function failing(url: RegExp, status: number): Promise<Page> {
   const page = await newPage();
-  await page.route(url, (route) => route.fulfill({ status }));
+  await page.route(url, answerWith(status));
   return page;
 }
 
-test('an expired token keeps the screen and the entries, and says how to go on', async () => {
-  const page = await launch('si-units');
-  await press(page, /^On air/);
-  await page.route(/\/fhir\//, (route) => route.fulfill({ status: 401 }));
-  await press(page, 'Save to chart');
-  await alerts(page).toMatch(/Not saved: your session has expired.*Copy the note.*Open the app again/);
-  await press(page, 'Read again');
-  await alerts(page).toContain('Your session with the EHR has expired');
-  await expectText(figure(page, 'caps-d')).toBe('12');
-});
-
-test('a save that is refused can be tried again', async () => {
-  const page = await launch('well', await failing(/RiskAssessment$/, 422));
-  await press(page, 'Save to chart');
-  await alerts(page).toContain('The EHR refused the assessment (HTTP 422)');
-  await page.unrouteAll();
-  await press(page, 'Save to chart');
-  await page.getByRole('button', { name: 'Saved to chart' }).waitFor();
-  expect(demo.store.all('RiskAssessment')).toHaveLength(1);
-});
-
-test('without the scope to save, it offers only the note and printing', async () => {
-  const page = await withToken((token) => ({ ...token, scope: token.scope.replace('patient/RiskAssessment.c', '') }));
-  await launch('well', page);
-  expect(await page.locator('.actions button').allInnerTexts()).toEqual(['Copy note', 'Print']);
-  await expectText(page.locator('.status')).toContain('does not let the app save');
-});
-
-test('a server that rejects the scope to save can be asked again without it', async () => {
+test.each([
+  ['Location', ['Observation.c', 'RiskAssessment.c', 'RiskAssessment.rs']],
+  ['RiskAssessment', ['Location.r', 'Observation.c']],
+  ['Location|Observation.c|RiskAssessment.rs', ['RiskAssessment.c']],
+  ['Observation.c|RiskAssessment', []],
+])('a server that rejects any request for %s is asked for less', async (rejected, extras) => {
   const page = await newPage();
-  await page.route(/authorize.*RiskAssessment/, (route) => {
+  let scopes: string[] = [];
+  await page.route(/authorize/, (route) => {
+    const query = new URL(route.request().url()).searchParams;
+    scopes = query.get('scope')?.replaceAll('patient/', '').split(' ') ?? [];
+    if (!new RegExp(rejected).test(scopes.join())) return route.continue();
+    const Location = `/app/callback?error=invalid_scope&state=${query.get('state') ?? ''}`;
+    return route.fulfill({ status: 302, headers: { Location } });
+  });
+  await expectText(summary(await launch('well', page))).toContain('low risk');
+  expect(scopes.filter((scope) => /Location|\.c|Risk/.test(scope))).toEqual(extras);
+});
+
+test('a server that rejects every scope is quoted in the end', async () => {
+  const page = await newPage();
+  await page.route(/authorize/, (route) => {
     const state = new URL(route.request().url()).searchParams.get('state') ?? '';
     return route.fulfill({ status: 302, headers: { Location: `/app/callback?error=invalid_scope&state=${state}` } });
   });
-  await launch('well', page);
-  await page.getByRole('link', { name: 'Continue without saving' }).click();
-  await figure(page, 'rcos').waitFor();
-  expect(await page.getByRole('button', { name: 'Save to chart' }).count()).toBe(0);
+  await alerts(await launch('well', page)).toContain('It answered “invalid_scope”');
+});
+
+test.each([429, 503])('a query that is answered %i once is tried again', async (status) => {
+  const page = await newPage();
+  await page.route(/Observation.*1988-5/, answerWith(status), { times: 1 });
+  await expectText(inputRow(await launch('severe', page), 'crp')).toContain('18.4 mg/dL');
+  await alerts(page).toBe('');
 });
 
 test('a narrowed scope is not taken for an empty history', async () => {
@@ -78,7 +65,7 @@ test('a failed query is named, leaves its inputs unknown, and can be tried again
 });
 
 test.each([
-  ['discovery', /smart-configuration/, 404, 'The EHR did not say how to sign in'],
+  ['discovery', /smart-configuration|metadata/, 404, 'The EHR did not say how to sign in'],
   ['the token request', /auth\/token/, 500, 'The sign-in could not be completed'],
   ['the token itself', /fhir\/[A-Z]/, 401, 'Your session with the EHR has expired'],
   ['the Patient', /fhir\/Patient/, 500, 'The chart could not be read'],

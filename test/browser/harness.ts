@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import express, { type Express } from 'express';
 import type { FhirResource } from 'fhir/r4.js';
-import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
+import { chromium, type FrameLocator, type Locator, type Page, type Route } from 'playwright-core';
 import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { capitalised } from '../../src/common/text.js';
+import { SyntheticRecord } from '../../src/demo/patients/record.js';
 import { startDemo } from '../../src/demo/start.js';
 import type { Config } from '../../src/site/config.js';
 import { chromiumOptions } from './chromium.js';
@@ -21,8 +23,12 @@ export async function useDemo(config?: Config) {
   afterAll(() => browser.close().then(demo.close));
 
   /** In a profile of its own. The test fails if a script throws or breaks the content security policy. */
-  async function newPage(viewport = WIDE): Promise<Page> {
-    const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
+  async function newPage(viewport = WIDE, hasTouch = false): Promise<Page> {
+    const context = await browser.newContext({
+      viewport,
+      hasTouch,
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
     context.setDefaultTimeout(30_000);
     const faults: string[] = [];
     context.on('weberror', (fault) => faults.push(fault.error().message));
@@ -51,7 +57,22 @@ export async function useDemo(config?: Config) {
     for (const resource of resources) demo.store.put(resource);
   }
 
-  return { demo, newPage, launchAddress, launch, admit };
+  /** More entries for a patient who is already there, with times counted back from now. */
+  function chart(patientId: string, write: (record: SyntheticRecord) => SyntheticRecord): void {
+    const { resources } = write(new SyntheticRecord(patientId, Date.now(), { name: '', age: 0, gender: 'male' }));
+    for (const resource of resources.slice(1)) demo.store.put({ ...resource, id: undefined });
+  }
+
+  /** A page whose token is not quite what the app asked for. */
+  async function withToken(change: (token: { scope: string }) => object): Promise<Page> {
+    const page = await newPage();
+    await page.route(/\/auth\/token/, async (route) => {
+      await route.fulfill({ json: change((await (await route.fetch()).json()) as { scope: string }) });
+    });
+    return page;
+  }
+
+  return { demo, newPage, launchAddress, launch, admit, chart, withToken };
 }
 
 /** Another server on loopback, for the tests of one file. */
@@ -78,3 +99,33 @@ export async function type(screen: Screen | Locator, name: string, text: string)
   await field.fill(text);
   await field.press('Enter');
 }
+
+export const answerWith = (status: number) => (route: Route) => route.fulfill({ status });
+
+/** Through the list of inputs. `label` is as in the middle of a sentence. */
+export async function enter(screen: Screen, label: string, text: string): Promise<void> {
+  await press(screen, `Change ${label}`);
+  await type(screen.locator('.inputs'), capitalised(label), text);
+}
+
+export async function readAgain(screen: Screen): Promise<void> {
+  await screen.locator('[aria-disabled="true"]', { hasText: 'Reading…' }).waitFor({ state: 'detached' });
+  await press(screen, 'Read again');
+  await screen.getByRole('button', { name: 'Read again' }).waitFor();
+}
+
+/** Opens the preview of a save. */
+export async function preview(screen: Screen): Promise<Locator> {
+  await press(screen, /^Saved? to chart$/);
+  await screen.getByRole('dialog').waitFor();
+  return screen.getByRole('dialog');
+}
+
+/** Confirms an open preview, and waits for the chart to be read back. */
+export async function confirmSave(screen: Screen): Promise<void> {
+  await press(screen, 'Save');
+  await screen.getByRole('dialog').waitFor({ state: 'detached' });
+  await screen.getByRole('button', { name: 'Read again' }).waitFor();
+}
+
+export const saveToChart = (screen: Screen): Promise<void> => preview(screen).then(() => confirmSave(screen));

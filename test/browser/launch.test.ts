@@ -2,7 +2,7 @@ import { chromium, type Page } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { chromiumOptions } from './chromium.js';
-import { expectText, figure, press, useDemo, useServer } from './harness.js';
+import { answerWith, expectText, figure, press, useDemo, useServer } from './harness.js';
 
 // To a browser, localhost and 127.0.0.1 are different sites.
 const ehr = await useServer();
@@ -28,10 +28,13 @@ test('an EHR launch uses PKCE and the fewest scopes, and leaves nothing in the b
     'launch',
     'patient/Condition.rs',
     'patient/Encounter.rs',
+    'patient/Location.r',
+    'patient/Observation.c',
     'patient/Observation.rs',
     'patient/Patient.r',
     'patient/Procedure.rs',
     'patient/RiskAssessment.c',
+    'patient/RiskAssessment.rs',
     'patient/ServiceRequest.rs',
   ]);
   expect(page.url()).toBe(`${demo.url}/app/callback`);
@@ -47,15 +50,30 @@ test('a standalone launch lets the user choose a patient', async () => {
   expect(await choice.getAttribute('href')).toContain('scope=launch%2Fpatient+');
   await choice.click();
   await expectText(page.locator('h1')).toBe('Borderline, Synthetic');
-  await expectText(figure(page, 'caps-d')).toBe('11–23');
+  await expectText(figure(page, 'caps-d')).toBe('12–24');
+});
+
+test('a server with no smart-configuration is found through its CapabilityStatement', async () => {
+  const page = await newPage();
+  const extension = ['authorize', 'token'].map((url) => ({ url, valueUri: `${demo.url}/auth/${url}` }));
+  const url = 'http://fhir-registry.smarthealthit.org/StructureDefinition/oauth-uris';
+  const rest = [{ mode: 'server', security: { extension: [{ url, extension }] } }];
+  await page.route(/smart-configuration/, answerWith(404));
+  await page.route(/fhir\/metadata/, (route) => route.fulfill({ json: { resourceType: 'CapabilityStatement', rest } }));
+  const [authorize] = await Promise.all([page.waitForRequest(/\/auth\/authorize/), launch('well', page)]);
+  expect(new URL(authorize.url()).searchParams.get('scope')).toContain('patient/Observation.read');
+  await expectText(page.locator('h1')).toBe('Well, Synthetic');
 });
 
 describe('two patients in one browser', () => {
-  test('each tab keeps its own, and a reload asks for a new launch', async () => {
+  test('each tab keeps its own and is named for them, and a reload asks for a new launch', async () => {
     const first = await launch('well');
     const second = await launch('severe', await first.context().newPage());
     await Promise.all([first.waitForRequest(/Patient\/well/), press(first, 'Read again')]);
     await expectText(first.locator('h1')).toBe('Well, Synthetic');
+    await expect
+      .poll(() => Promise.all([first.title(), second.title()]))
+      .toEqual(['Well, Synthetic · Prognosis', 'Severe, Synthetic · Prognosis']);
     await first.reload();
     await expectText(first.locator('h1')).toBe('This view has closed');
     await expectText(second.locator('h1')).toBe('Severe, Synthetic');

@@ -7,7 +7,7 @@ import { fhirServer } from '../../src/demo/fhir/server.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { startService } from '../../src/server/service.js';
 import type { Config } from '../../src/site/config.js';
-import { expectText, figure, inputRow, press, useDemo, useServer } from './harness.js';
+import { expectText, figure, inputRow, saveToChart, type, useDemo, useServer } from './harness.js';
 
 const { newPage } = await useDemo();
 const [ehr, signIn] = [await useServer(), await useServer()];
@@ -16,7 +16,8 @@ const store = new FhirStore(examplePatients(Date.now()).flatMap(({ resources }) 
 let authorization = authorizationServer('', { clientId: '', redirectUri: '' });
 
 signIn.app.use(cors(), (request, response, next) => authorization.router(request, response, next));
-ehr.app.use(cors());
+// As HAPI's own example has it, without If-None-Exist.
+ehr.app.use(cors({ allowedHeaders: ['Accept', 'Authorization', 'Cache-Control', 'Content-Type', 'Pragma'] }));
 ehr.app.get('/fhir/.well-known/smart-configuration', (_request, response) => {
   response.json({
     authorization_endpoint: `${signInOrigin}/auth/authorize`,
@@ -47,23 +48,26 @@ async function launch(patientId: string, config: Config) {
 
 const app = { clientId: 'registered', authorizationServers: [signInOrigin] };
 
-test('it asks a SMART 1 server for v1 scopes, follows its pages and saves', async () => {
+test('it asks a SMART 1 server for v1 scopes, follows its pages, and saves although CORS forbids a conditional create', async () => {
   const { page, requests } = await launch('severe', { app });
   const scope = new URL(requests.find((url) => url.includes('/authorize')) ?? '').searchParams.get('scope');
   expect(scope?.split(' ')).toEqual(
-    expect.arrayContaining(['patient/Observation.read', 'patient/RiskAssessment.write']),
+    expect.arrayContaining(['patient/Observation.read', 'patient/Observation.write', 'patient/RiskAssessment.write']),
   );
   await expectText(figure(page, 'caps-d')).toBe('33');
-  await press(page, 'Save to chart');
-  await page.getByRole('button', { name: 'Saved to chart' }).waitFor();
+  await saveToChart(page);
   expect(store.all('RiskAssessment')).toHaveLength(1);
 });
 
-test('it follows the site’s assumptions and bands', async () => {
+test('it follows the site’s assumptions and bands, and the calculator assumes nothing', async () => {
   const services = { 'covid-19-prognosis': { bands: { 'caps-d': { high: 12 } } } };
   const { page } = await launch('si-units', { app, services, assume: { 'on-oxygen': false } });
   await expectText(page.locator('[data-score="caps-d"] .result')).toMatch(/^12 of 38\s+High$/);
   await expectText(inputRow(page, 'on-oxygen')).toContain('Assumed by this site’s rule');
+
+  await page.goto(new URL('calculator', page.url()).href);
+  await type(page, 'SpO2', '98');
+  await expectText(page.locator('.summary')).toContain('SpO2 98% (oxygen not charted)');
 });
 
 test('a sign-in server that is not configured is named, and not visited', async () => {

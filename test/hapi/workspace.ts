@@ -46,6 +46,11 @@ export class Workspace {
       .map(({ diagnostics = '', expression = [] }) => `${expression.join()}: ${diagnostics}`);
   }
 
+  /** Resources that something else has created, to be removed with the rest. */
+  adopt(paths: readonly string[]): void {
+    this.created.push(...paths);
+  }
+
   async removeAll(): Promise<void> {
     if (this.created.length === 0) return;
     await this.transact(this.created.map((url) => ({ request: { method: 'DELETE', url } })));

@@ -1,70 +1,99 @@
-import { useEffect, useState } from 'preact/hooks';
-import { listText } from '../../common/text.js';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { inputsText } from '../../cards/evidence.js';
 import { rangeText } from '../../cards/phrases.js';
-import { riskAssessmentOf } from '../../cards/risk-assessment.js';
 import type { ChartReading } from '../../chart/read-chart.js';
-import { type InputId, INPUTS } from '../../chart/catalogue.js';
-import { overtaken } from '../entries.js';
-import type { Problem } from '../problem.js';
-import type { Context, PatientRecord } from '../record.js';
-import { maySave, save } from '../smart/fhir-requests.js';
+import { leadsByLikelyValue } from '../../verdict/outlook.js';
+import { lastOf } from '../filing/filed.js';
+import { useSaving } from '../filing/saving.js';
+import { narrativeWithEntries, noteOf } from '../note.js';
+import type { PatientActions, PatientState } from '../patient-state.js';
+import type { Context } from '../record.js';
+import { mayCreate, SAVE_ASSESSMENT, SAVE_OBSERVATION } from '../smart/scopes.js';
 import { timeText } from '../times.js';
 import { Actions } from '../view/actions.js';
 import { CoursePanel } from '../view/course-panel.js';
-import { Headline } from '../view/headline.js';
+import { ReadProblem, SupersededNotice } from '../view/entry-notices.js';
+import { Headline, IndicatorLabel } from '../view/headline.js';
 import { Icon } from '../view/icon.js';
 import { InputsList } from '../view/inputs-list.js';
-import { Notice, ProblemNotice } from '../view/notice.js';
+import { LastFiled } from '../view/last-filed.js';
+import { Notice } from '../view/notice.js';
 import { PatientHeading } from '../view/patient-heading.js';
+import { Printout } from '../view/printout.js';
 import { Questions } from '../view/questions.js';
 import { AgeNotice, RefusedNotice, UnreadNotice } from '../view/record-notices.js';
+import { SaveDialog } from '../view/save-dialog.js';
 import { Scores } from '../view/scores.js';
 import { SmallPrint } from '../view/small-print.js';
+import { VerdictParts } from '../view/verdict.js';
 import { useWorksheet } from '../worksheet.js';
 
 interface Props {
   context: Context;
-  record: PatientRecord;
   chart: ChartReading;
-  reread: { readAgain: () => Promise<PatientRecord | undefined>; isReading: boolean; problem: Problem | undefined };
+  state: PatientState;
+  actions: PatientActions;
 }
 
-export function AssessmentPage({ context: { session, site, clock }, record, chart, reread }: Props) {
-  const sheet = useWorksheet(chart, site);
-  const { assessment, charted, given } = sheet;
+export function AssessmentPage({ context, chart, state, actions }: Props) {
+  const { session, site, clock } = context;
+  const { record, entries, problem, isReading } = state;
   const { at, patient } = record;
-  const [replaced, setReplaced] = useState<InputId[]>([]);
-  // The inputs are most of the page, so the scores are painted a frame ahead of them.
+  const sheet = useWorksheet({
+    chart,
+    site,
+    clock,
+    entries,
+    change: (change) => actions.update((now) => ({ entries: change(now.entries) })),
+  });
+  const { assessment, charted, given } = sheet;
+  const saving = useSaving(context, chart, state, actions);
+  // The inputs are most of the page, so the verdict is painted a frame ahead of them.
   const [isPainted, setPainted] = useState(false);
   useEffect(() => setPainted(true), []);
 
-  async function readAgain(): Promise<void> {
-    const fresh = (await reread.readAgain())?.outcome;
-    const ids = fresh?.status === 'eligible' ? overtaken(sheet.entries, chart.readings, fresh.readings) : [];
-    if (ids.length > 0) sheet.undo(ids);
-    setReplaced(ids);
-  }
-  const subject = { patientId: session.patientId, encounterId: session.encounterId, now: at };
+  const narrative = useMemo(
+    () => narrativeWithEntries(sheet, [['Inputs', leadsByLikelyValue(site.main) ? inputsText(assessment) : '']]),
+    [sheet],
+  );
+  const mayFileEntries = mayCreate(session.scope, SAVE_OBSERVATION);
+  const maySave = mayFileEntries || mayCreate(session.scope, SAVE_ASSESSMENT);
+  const last = lastOf(state.filed);
+  const afterRead = (
+    <>
+      {problem && <ReadProblem problem={problem} hasEntries={given.length > 0} />}
+      <SupersededNotice
+        superseded={state.superseded}
+        sheet={sheet}
+        reinstate={actions.reinstate}
+        dismiss={() => actions.update(() => ({ superseded: {} }))}
+      />
+    </>
+  );
 
   return (
     <>
       <header class="banner">
         <PatientHeading patient={patient} more={chart.age ? [`Age ${rangeText(chart.age)}`] : []} />
+        {assessment.verdict.indicator !== 'info' && (
+          <div class={`alarm ${assessment.verdict.indicator}`} aria-hidden="true">
+            <IndicatorLabel indicator={assessment.verdict.indicator} />
+          </div>
+        )}
         <Actions
           sheet={sheet}
-          at={at}
-          patient={patient}
-          save={maySave(session) ? () => save(session, riskAssessmentOf(assessment, subject, 'final')) : undefined}
+          note={noteOf(assessment, narrative, at, patient)}
+          saving={maySave ? saving : undefined}
         />
       </header>
       <main class="sheet stack">
         <div class="status small">
           <p>
             Day {chart.dayOfIllness} · Read {timeText(at)}
-            {!maySave(session) && ' · This EHR does not let the app save'}
+            {!maySave && ' · This EHR does not let the app save'}
           </p>
-          <button class="button quiet" aria-disabled={reread.isReading} onClick={() => void readAgain()}>
-            <Icon name="refresh" /> {reread.isReading ? 'Reading…' : 'Read again'}
+          <button class="button quiet" aria-disabled={isReading} onClick={() => isReading || void actions.readAgain()}>
+            <Icon name="refresh" /> {isReading ? 'Reading…' : 'Read again'}
           </button>
           {given.length > 0 && (
             <button class="button quiet undo-all" onClick={() => sheet.undo(given)}>
@@ -72,26 +101,45 @@ export function AssessmentPage({ context: { session, site, clock }, record, char
             </button>
           )}
         </div>
-        {reread.problem && <ProblemNotice problem={reread.problem} />}
-        {replaced.length > 0 && (
-          <Notice tone="info">
-            Newer results in the chart have replaced your entry for {listText(replaced.map((id) => INPUTS[id].label))}.
-          </Notice>
+        {!saving.filing && afterRead}
+        {state.isRestored && given.length > 0 && (
+          <Notice tone="info">Your entries from before you signed in again are back. They are not saved yet.</Notice>
         )}
         <AgeNotice at={at} clock={clock} />
-        <Headline assessment={assessment} />
-        <UnreadNotice assessment={assessment} />
+        <div class={`answer ${assessment.verdict.indicator}`}>
+          <Headline assessment={assessment} />
+          <VerdictParts assessment={assessment} isAsked />
+        </div>
+        <UnreadNotice assessment={assessment} kept={record.kept} />
         <RefusedNotice refused={record.refused} />
         <div class="columns">
           <div class="stack">
-            <Questions key={at} sheet={sheet} />
+            <Questions key={state.saves} sheet={sheet} />
+            {!mayFileEntries && given.length > 0 && (
+              <Notice tone="info">
+                <b>The card will not know of your entries.</b> This EHR does not let the app file observations, so chart
+                them in the EHR.
+              </Notice>
+            )}
+            {last && <LastFiled filed={last} isCurrent={saving.isAssessmentFiled} />}
+            <CoursePanel
+              record={record}
+              diagnosed={chart.diagnosis.start}
+              service={site.main}
+              onExpired={(expired) => actions.update(() => ({ problem: expired }))}
+            />
             <Scores assessment={assessment} charted={charted} />
-            <CoursePanel record={record} diagnosed={chart.diagnosis.start} scores={site.main.scores} />
           </div>
           {isPainted && <InputsList sheet={sheet} at={at} />}
         </div>
       </main>
       <SmallPrint />
+      {saving.filing && (
+        <SaveDialog filing={saving.filing} sheet={sheet} save={saving.save} close={saving.close}>
+          {afterRead}
+        </SaveDialog>
+      )}
+      <Printout assessment={assessment} narrative={narrative} at={at} patient={patient ?? { id: session.patientId }} />
     </>
   );
 }

@@ -1,22 +1,44 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { assumptionsText } from '../../cards/evidence.js';
-import { NOTHING_KNOWN } from '../../chart/situation.js';
-import { INPUT_IDS } from '../../chart/catalogue.js';
+import { EMPTY_CHART, NOTHING_KNOWN } from '../../chart/situation.js';
 import type { Site } from '../../site/site.js';
+import type { Entries } from '../entries.js';
+import { narrativeWithEntries, noteOf } from '../note.js';
 import { type Custom, CUSTOMS } from '../unit-choices.js';
 import { Actions } from '../view/actions.js';
 import { CalculatorForm } from '../view/calculator-form.js';
 import { Headline } from '../view/headline.js';
 import { Icon } from '../view/icon.js';
+import { Printout } from '../view/printout.js';
 import { Scores } from '../view/scores.js';
 import { SmallPrint } from '../view/small-print.js';
+import { VerdictParts } from '../view/verdict.js';
 import { useWorksheet } from '../worksheet.js';
 
-export function CalculatorPage({ site, clock }: { site: Site; clock: () => number }) {
+export function CalculatorPage({ site: { main, rules }, clock }: { site: Site; clock: () => number }) {
   const [custom, setCustom] = useState<Custom>('SI');
-  const sheet = useWorksheet(NOTHING_KNOWN, site, custom);
+  const [entries, change] = useState<Entries>({});
+  const [isRestAbsent, setRestAbsent] = useState(false);
+  // What a site assumes of its charts says nothing of a blank field.
+  const site = useMemo(() => ({ main, rules: { ...rules, assume: new Map() } }), [main, rules]);
+  const sheet = useWorksheet({
+    chart: isRestAbsent ? EMPTY_CHART : NOTHING_KNOWN,
+    site,
+    clock,
+    entries,
+    change,
+    custom,
+  });
   const { assessment, given, problems } = sheet;
-  const assumed = assumptionsText(assessment);
+  const hasVerdict = given.length > 0 && !problems.age;
+  const narrative = narrativeWithEntries(sheet, [
+    ['Said to be absent', isRestAbsent ? 'all other history and complications' : ''],
+  ]);
+  const assumed = assumptionsText(assessment, 'brief');
+  function clear(): void {
+    change({});
+    setRestAbsent(false);
+  }
   return (
     <>
       <header class="banner">
@@ -24,7 +46,7 @@ export function CalculatorPage({ site, clock }: { site: Site; clock: () => numbe
           <h1>COVID-19 prognosis calculator</h1>
           <p>For an adult with confirmed COVID-19, at first presentation</p>
         </div>
-        <Actions sheet={sheet} at={clock()} />
+        <Actions sheet={sheet} note={hasVerdict ? noteOf(assessment, narrative, clock()) : undefined} />
       </header>
       <main class="sheet stack calculator">
         <div class="status small">
@@ -41,27 +63,31 @@ export function CalculatorPage({ site, clock }: { site: Site; clock: () => numbe
               </button>
             ))}
           </div>
-          <button class="button quiet undo-all" onClick={() => sheet.undo(INPUT_IDS)}>
+          <button class="button quiet undo-all" onClick={clear}>
             <Icon name="undo" /> Clear all
           </button>
         </div>
         <div class="columns">
-          <CalculatorForm sheet={sheet} />
+          <CalculatorForm sheet={sheet} isRestAbsent={isRestAbsent} setRestAbsent={setRestAbsent} />
           <div class="stack results">
-            {given.length > 0 && !problems.age ? (
-              <Headline assessment={assessment} />
+            {hasVerdict ? (
+              <div class={`answer ${assessment.verdict.indicator}`}>
+                <Headline assessment={assessment} />
+                <VerdictParts assessment={assessment} />
+              </div>
             ) : (
               <section class="headline" aria-label="Summary">
                 <p class="summary">{problems.age ? 'Enter an age of 18 or more.' : 'Enter what you know.'}</p>
-                <p>Whatever you leave blank counts as unknown, never as normal. The ranges narrow as you go.</p>
+                <p>Age and a set of observations are enough to start. A blank counts as unknown, never as normal.</p>
               </section>
             )}
             {!problems.age && <Scores assessment={assessment} />}
-            {assumed && given.length > 0 && !problems.age && <p class="small">Assumed: {assumed}.</p>}
+            {assumed && hasVerdict && <p class="small">Assumed: {assumed}.</p>}
           </div>
         </div>
       </main>
       <SmallPrint />
+      {hasVerdict && <Printout assessment={assessment} narrative={narrative} at={clock()} />}
     </>
   );
 }

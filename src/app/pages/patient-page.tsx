@@ -1,38 +1,30 @@
-import { useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { capitalised } from '../../common/text.js';
-import { asProblem, type Problem } from '../problem.js';
-import { type Context, type PatientRecord, readRecord } from '../record.js';
+import { nameOf } from '../patient-details.js';
+import { usePatient } from '../patient-state.js';
+import type { Context, PatientRecord } from '../record.js';
 import { ProblemNotice } from '../view/notice.js';
 import { PatientHeading } from '../view/patient-heading.js';
 import { RefusedNotice } from '../view/record-notices.js';
 import { AssessmentPage } from './assessment-page.js';
 
+/** A browser keeps titles in its history, so this one names no illness. */
+function useTitle(name: string | undefined): void {
+  useEffect(() => {
+    const before = document.title;
+    if (name) document.title = `${name} · Prognosis`;
+    return () => void (document.title = before);
+  }, [name]);
+}
+
+/** Mount it anew, or under another key, for another patient. */
 export function PatientPage({ context, first }: { context: Context; first: PatientRecord }) {
-  const [record, setRecord] = useState(first);
-  const [problem, setProblem] = useState<Problem>();
-  const [isReading, setReading] = useState(false);
-
-  async function readAgain(): Promise<PatientRecord | undefined> {
-    if (isReading) return;
-    setReading(true);
-    setProblem(undefined);
-    try {
-      const fresh = await readRecord(context, record);
-      setRecord(fresh);
-      return fresh;
-    } catch (error) {
-      setProblem(asProblem(error));
-    } finally {
-      setReading(false);
-    }
-  }
-
+  const [state, actions] = usePatient(context, first);
+  const { record, problem, isReading } = state;
   const { outcome, patient } = record;
-  if (outcome.status === 'eligible') {
-    return (
-      <AssessmentPage context={context} record={record} chart={outcome} reread={{ readAgain, isReading, problem }} />
-    );
-  }
+  useTitle(patient && nameOf(patient));
+  if (outcome.status === 'eligible')
+    return <AssessmentPage context={context} chart={outcome} state={state} actions={actions} />;
   return (
     <>
       <header class="banner">
@@ -43,14 +35,17 @@ export function PatientPage({ context, first }: { context: Context; first: Patie
           <h2>{outcome.status === 'ineligible' ? 'No scores for this patient' : 'The chart could not be read'}</h2>
           <p class="muted">
             {capitalised(outcome.reason)}.{' '}
-            {outcome.status === 'ineligible' &&
-              'The scores are for living adults with COVID-19 confirmed in the last 28 days.'}
+            {outcome.status === 'ineligible' && 'The scores are for living adults with current, confirmed COVID-19.'}
           </p>
         </div>
         <RefusedNotice refused={record.refused} />
         {problem && <ProblemNotice problem={problem} />}
         <div class="buttons">
-          <button class="button primary" aria-disabled={isReading} onClick={() => void readAgain()}>
+          <button
+            class="button primary"
+            aria-disabled={isReading}
+            onClick={() => isReading || void actions.readAgain()}
+          >
             Read the chart again
           </button>
           <a class="button" href="calculator">

@@ -3,7 +3,6 @@ import { isTransientStatus, type Setback, withRetries } from '../../fhir/retry.j
 import { Problem, REOPEN } from '../problem.js';
 import { PATIENCE_MS } from './discovery.js';
 import type { Session } from './launch.js';
-import { granted, SAVE_ASSESSMENT } from './scopes.js';
 
 export class SessionExpired extends Problem {
   constructor({ signInUrl }: Pick<Session, 'signInUrl'>) {
@@ -72,12 +71,4 @@ export function getJson(session: Session, url: string): Promise<unknown> {
     return response.json();
   }
   return withRetries(attempt, { setbackOf, signal, deadline: performance.now() + PATIENCE_MS });
-}
-
-export const maySave = ({ scope }: Session): boolean => granted(scope, SAVE_ASSESSMENT) !== 'none';
-
-export async function save(session: Session, resource: FhirResource): Promise<void> {
-  const response = await request(session, `${session.fhirServer}/RiskAssessment`, { resource });
-  if (response.status === 401) throw new SessionExpired(session);
-  if (!response.ok) throw new Problem('Not saved', `The EHR refused the assessment (HTTP ${response.status}).`);
 }

@@ -68,3 +68,9 @@ export const withoutWrites = (scope: string): string =>
     const letters = (V1_LETTERS.get(suffix.toLowerCase()) ?? suffix).replace(/[cud]/g, '');
     return resource === undefined ? entry : `user/${resource}.${letters}${narrowed}`;
   });
+
+/** Nothing is written without a scope that says it may be. */
+export const mayCreate = (scope: string, need: Need): boolean => granted(scope, need) !== 'none';
+
+/** A read is worth trying unless the scopes rule it out. */
+export const mayTry = (scope: string, need: Need): boolean => !namesResources(scope) || granted(scope, need) !== 'none';

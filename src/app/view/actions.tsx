@@ -1,93 +1,66 @@
 import { useState } from 'preact/hooks';
-import type { Assessment } from '../../verdict/assessment.js';
 import { listText } from '../../common/text.js';
-import type { Json } from '../../common/json.js';
 import { INPUTS } from '../../chart/catalogue.js';
-import { noteOf } from '../note.js';
-import { asProblem, type Problem } from '../problem.js';
-import { fullTimeText } from '../times.js';
 import type { Worksheet } from '../worksheet.js';
 import { Icon } from './icon.js';
-import { Notice, ProblemNotice } from './notice.js';
+import { Notice } from './notice.js';
 
 interface Props {
   sheet: Worksheet;
-  /** The time for which the assessment holds. */
-  at: number;
-  /** A calculator has none. */
-  patient?: Json | undefined;
+  /** Undefined while there is nothing to say. */
+  note: string | undefined;
   /** Left out where the EHR does not allow it. */
-  save?: (() => Promise<void>) | undefined;
+  saving?: { readonly state: 'unsaved' | 'checking' | 'saved'; readonly begin: () => void } | undefined;
 }
 
-/** An outcome belongs to one assessment. Only a failure is still shown once an entry has changed that. */
-type Outcome = { of: Assessment } & (
-  { kind: 'copied' | 'uncopied' | 'blocked' } | { kind: 'failed'; problem: Problem }
-);
+const SAVE_LABELS = { unsaved: 'Save to chart', checking: 'Checking the chart…', saved: 'Saved to chart' };
 
-export function Actions({ sheet, at, patient, save }: Props) {
-  const { assessment, given, problems } = sheet;
-  const [last, setOutcome] = useState<Outcome>();
-  const [saved, setSaved] = useState<Assessment>();
-  const [isSaving, setSaving] = useState(false);
-  const outcome = last?.of === assessment || last?.kind === 'failed' ? last : undefined;
-  const note = (): string => noteOf(assessment, at, patient);
-  const faulty = given.filter((id) => problems[id]).map((id) => INPUTS[id].label);
+export function Actions({ sheet, note, saving }: Props) {
+  // An outcome belongs to one assessment.
+  const [last, setOutcome] = useState<{ of: Worksheet; kind: 'copied' | 'uncopied' | 'blocked' }>();
+  const outcome = last?.of === sheet ? last.kind : undefined;
+  const faulty = sheet.given.filter((id) => sheet.problems[id]).map((id) => INPUTS[id].label);
   const unlessFaulty = (action: () => unknown) => () => {
-    if (faulty.length > 0) setOutcome({ of: assessment, kind: 'blocked' });
-    else action();
+    if (faulty.length > 0) setOutcome({ of: sheet, kind: 'blocked' });
+    else if (note !== undefined) action();
   };
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(note());
-      setOutcome({ of: assessment, kind: 'copied' });
+      await navigator.clipboard.writeText(note ?? '');
+      setOutcome({ of: sheet, kind: 'copied' });
     } catch {
       // An EHR's frame seldom has the clipboard permission.
-      setOutcome({ of: assessment, kind: 'uncopied' });
+      setOutcome({ of: sheet, kind: 'uncopied' });
     }
   }
 
-  async function saveOnce(): Promise<void> {
-    if (!save || isSaving || saved === assessment) return;
-    setSaving(true);
-    setOutcome(undefined);
-    try {
-      await save();
-      setSaved(assessment);
-    } catch (error) {
-      setOutcome({ of: assessment, kind: 'failed', problem: asProblem(error) });
-    }
-    setSaving(false);
-  }
-
-  const isSaved = saved === assessment;
   return (
     <>
       <div class="buttons actions" aria-live="polite">
-        {save && (
-          <button class="button primary" aria-disabled={isSaving || isSaved} onClick={unlessFaulty(saveOnce)}>
-            {isSaved && <Icon name="done" />}
-            {isSaved ? 'Saved to chart' : isSaving ? 'Saving…' : 'Save to chart'}
+        {saving && (
+          <button
+            class={`button ${saving.state === 'saved' ? '' : 'primary'}`}
+            aria-disabled={saving.state === 'checking'}
+            onClick={unlessFaulty(saving.begin)}
+          >
+            {saving.state === 'saved' && <Icon name="done" />}
+            {SAVE_LABELS[saving.state]}
           </button>
         )}
-        <button class="button" onClick={unlessFaulty(copy)}>
-          <Icon name={outcome?.kind === 'copied' ? 'done' : 'copy'} />
-          {outcome?.kind === 'copied' ? 'Copied' : 'Copy note'}
+        <button class="button" aria-disabled={note === undefined} onClick={unlessFaulty(copy)}>
+          <Icon name={outcome === 'copied' ? 'done' : 'copy'} />
+          {outcome === 'copied' ? 'Copied' : 'Copy note'}
         </button>
-        <button class="button" onClick={unlessFaulty(() => print())}>
+        <button class="button" aria-disabled={note === undefined} onClick={unlessFaulty(() => print())}>
           <Icon name="print" /> Print
         </button>
       </div>
-      <p class="printed">{fullTimeText(at)}</p>
-      {outcome?.kind === 'failed' && <ProblemNotice problem={outcome.problem} />}
-      {outcome?.kind === 'blocked' && (
-        <Notice tone="warning">First correct or undo the entry for {listText(faulty)}.</Notice>
-      )}
-      {outcome?.kind === 'uncopied' && (
+      {outcome === 'blocked' && <Notice tone="warning">First correct or undo the entry for {listText(faulty)}.</Notice>}
+      {outcome === 'uncopied' && (
         <Notice tone="info">
           This browser would not let the app copy. The note is selected, ready for Ctrl+C.
-          <textarea aria-label="Note text" readOnly rows={5} value={note()} ref={selectAll} />
+          <textarea aria-label="Note text" readOnly rows={5} value={note} ref={selectAll} />
           <button class="button quiet" onClick={() => setOutcome(undefined)}>
             Close
           </button>

@@ -1,60 +1,150 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { Score } from '../../scores/score.js';
+import { durationText } from '../../cards/phrases.js';
+import { stateText } from '../../cards/summary.js';
+import { DAY, MINUTE } from '../../common/calendar.js';
+import type { Assessment } from '../../verdict/assessment.js';
+import type { Panel } from '../../verdict/panel.js';
 import type { Course } from '../course.js';
 import { timeText } from '../times.js';
-import { across, HEIGHT, tracksOf, WIDTH } from './course-tracks.js';
+import { across, type Dot, HEIGHT, observationTracks, scoreTrack, type Track, WIDTH } from './course-tracks.js';
+import { Fold } from './fold.js';
+import { Icon } from './icon.js';
+import { ticksOf } from './time-axis.js';
 
-const STEPS = 100;
+const nearest = <Item,>(items: readonly Item[], distance: (item: Item) => number): Item | undefined =>
+  items.reduce<Item | undefined>(
+    (best, item) => (best !== undefined && distance(best) <= distance(item) ? best : item),
+    undefined,
+  );
 
-/** Tracks on one time axis. The pointer or the slider picks the moment whose values are written beside them. */
-export function CoursePlot({ course, scores }: { course: Course; scores: readonly Score[] }) {
-  const tracks = useMemo(() => tracksOf(course, scores), [course, scores]);
-  const [step, setStep] = useState(STEPS);
-  const time = course.start + ((course.end - course.start) * step) / STEPS;
-  const assessment = course.moments.findLast(({ at }) => at <= time)?.assessment;
-  const when = step === STEPS ? `${timeText(time)}, latest` : timeText(time);
-  const follow = (event: PointerEvent): void => {
-    const { left, width } = (event.currentTarget as Element).getBoundingClientRect();
-    setStep(Math.max(0, Math.min(STEPS, Math.round((STEPS * (event.clientX - left)) / width))));
-  };
+/** In pixels. Dots this close in time cannot be told apart by pointing, so the pointer's height chooses among them. */
+const REACH = 5;
+
+function pointedAt(
+  { currentTarget, clientX, clientY }: PointerEvent,
+  { dots }: Track,
+  course: Course,
+): number | undefined {
+  const box = (currentTarget as Element).getBoundingClientRect();
+  const sideways = (x: number): number => Math.abs(box.left + (box.width * x) / WIDTH - clientX);
+  const upwards = (y: number): number => box.top + (box.height * y) / HEIGHT - clientY;
+  const closest = nearest(dots, ({ x }) => sideways(x));
+  if (!closest) return nearest(course.stops, (at) => sideways(across(at, course)));
+  const close = dots.filter(({ x }) => sideways(x) <= sideways(closest.x) + REACH);
+  return nearest(close, ({ x, y }) => Math.hypot(sideways(x), upwards(y)))?.at;
+}
+
+/** The last observation of the day before this time, or all of them if several share its time. */
+function dotsAt({ dots }: Track, time: number): Dot[] {
+  const last = dots.findLast(({ at }) => at <= time);
+  return last && time - last.at <= DAY ? dots.filter(({ at }) => at === last.at) : [];
+}
+
+function Value({ track, time, assessment }: { track: Track; time: number; assessment: Assessment | undefined }) {
+  const dots = dotsAt(track, time);
+  const age = time - (dots[0]?.at ?? time);
+  const text = track.describe
+    ? assessment && track.describe(assessment)
+    : [...new Set(dots.map((dot) => dot.text))].join(', ');
   return (
-    <div class="plot" onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setStep(STEPS)}>
-      <p class="moment">
-        <b>{when}</b> {!assessment && <span class="muted">Before the diagnosis</span>}
-        {assessment?.lead.isLate && <span class="muted">Scores not validated at this stage</span>}
-      </p>
-      {tracks.map(({ label, ends, paths, describe }) => (
-        <div key={label} class="track">
-          <p>
-            <span class="small">{label}</span> <b>{assessment ? describe(assessment) : '–'}</b>
-          </p>
-          <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none" aria-hidden="true" onPointerMove={follow}>
-            {Object.entries(paths).map(([name, d]) => d && <path key={name} class={name} d={d} />)}
-            <path class="cursor" d={`M${across(time, course)} 0V${HEIGHT}`} />
-          </svg>
-          <div class="axis" aria-hidden="true">
-            <span>{ends[1]}</span>
-            <span>{ends[0]}</span>
+    <p>
+      <span class="small">{track.label}</span> <b>{text || '–'}</b>
+      {age >= 15 * MINUTE && <span class="small age">{durationText(age)} old</span>}
+    </p>
+  );
+}
+
+/** Tracks on one time axis. A mouse shows the observation under it; a click, a tap or the buttons choose one. */
+export function CoursePlot({ course, panel }: { course: Course; panel: Panel }) {
+  const { tracks, scores, ticks } = useMemo(
+    () => ({
+      tracks: [...observationTracks(course), scoreTrack(course, panel.news2)],
+      // The outlook is given only as a tier.
+      scores: panel.scores.filter((score) => !score.pool && score !== panel.news2),
+      ticks: ticksOf(course),
+    }),
+    [course, panel],
+  );
+  const scoreTracks = useMemo(() => scores.map((score) => scoreTrack(course, score)), [course, scores]);
+  const [chosen, choose] = useState<number>();
+  const [hovered, hover] = useState<number>();
+  const time = hovered ?? chosen ?? course.end;
+  const assessment = useMemo(() => course.assessAt(time), [course, time]);
+  const grid = ticks.map(({ at }) => `M${across(at, course)} 0V${HEIGHT}`).join('');
+
+  const draw = (track: Track) => (
+    <div key={track.label} class="track">
+      <Value track={track} time={time} assessment={assessment} />
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        preserveAspectRatio="none"
+        aria-hidden="true"
+        onPointerMove={(event) => (event.pointerType === 'mouse' ? hover : choose)(pointedAt(event, track, course))}
+        onPointerDown={(event) => choose(pointedAt(event, track, course))}
+        onPointerLeave={() => hover(undefined)}
+      >
+        <rect x={-10} y={-15} width={WIDTH + 20} height={HEIGHT + 30} />
+        <path class="grid" d={grid} />
+        {Object.entries(track.paths).map(([name, d]) => d && <path key={name} class={name} d={d} />)}
+        <path class="cursor" d={`M${across(time, course)} 0V${HEIGHT}`} />
+        <path class="chosen" d={track.dots.flatMap(({ at, x, y }) => (at === time ? `M${x} ${y}h0` : [])).join('')} />
+      </svg>
+      <div class="axis" aria-hidden="true">
+        <span>{track.ends[1]}</span>
+        <span>{track.ends[0]}</span>
+      </div>
+    </div>
+  );
+  const step = (name: string, to: number | undefined) => (
+    <button
+      class={`button quiet ${name.toLowerCase()}`}
+      aria-label={`${name} observation`}
+      aria-disabled={to === undefined}
+      onClick={() => to !== undefined && choose(to < course.end ? to : undefined)}
+    >
+      <Icon name="back" />
+    </button>
+  );
+  return (
+    <div class="plot">
+      <div>
+        {tracks.map(draw)}
+        {scores.length > 0 && <Fold title="The other scores over time">{() => scoreTracks.map(draw)}</Fold>}
+        <div class="timeline">
+          <div class="ticks" aria-hidden="true">
+            {ticks.map(({ at, label }) => (
+              <span key={at} style={{ left: `${(100 * across(at, course)) / WIDTH}%` }}>
+                {label}
+              </span>
+            ))}
+          </div>
+          <div class="stepper">
+            {step(
+              'Earlier',
+              course.stops.findLast((at) => at < time),
+            )}
+            {step(
+              'Later',
+              course.stops.find((at) => at > time),
+            )}
+            <p class="moment" aria-live={hovered === undefined ? 'polite' : 'off'}>
+              <b>{time === course.end ? `${timeText(time)}, latest` : timeText(time)}</b>{' '}
+              {time < course.end && (
+                <span class="muted">{assessment ? stateText(assessment) : 'Before the diagnosis'}</span>
+              )}
+            </p>
+            {chosen !== undefined && (
+              <button class="button quiet" onClick={() => choose(undefined)}>
+                Latest
+              </button>
+            )}
           </div>
         </div>
-      ))}
-      <div class="timeline">
-        <input
-          type="range"
-          min={0}
-          max={STEPS}
-          value={step}
-          aria-label="Time shown"
-          aria-valuetext={when}
-          onInput={({ currentTarget }) => setStep(currentTarget.valueAsNumber)}
-        />
-        <span>{timeText(course.start)}</span>
-        <span>{timeText(course.end)}</span>
       </div>
       <ul class="legend small">
-        <li class="range">Possible range</li>
+        {course.oxygen.some(({ low }) => low === 1) && <li class="oxygen">On oxygen</li>}
+        <li class="range">A score’s possible range</li>
         <li class="threshold">High band from here</li>
-        {tracks.some(({ paths }) => paths.oxygen) && <li class="oxygen">On oxygen</li>}
       </ul>
     </div>
   );

@@ -1,15 +1,25 @@
 // The shapes of the plot, in a box of WIDTH by HEIGHT that the page stretches.
 import type { Assessment } from '../../verdict/assessment.js';
 import { capitalised } from '../../common/text.js';
-import { numberText, resultText } from '../../cards/phrases.js';
-import { type InputId, INPUTS, isYes } from '../../chart/catalogue.js';
+import { oxygenText } from '../../cards/oxygen-words.js';
+import { measurementText, numberText, resultText } from '../../cards/phrases.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
+import { DAY, type Span } from '../../common/calendar.js';
 import { hull, type Range } from '../../common/range.js';
 import type { Score } from '../../scores/score.js';
+import { asOxygen } from '../../verdict/oxygen.js';
 import type { Course } from '../course.js';
-import { valueText } from './reading-words.js';
 
 export const WIDTH = 1000;
 export const HEIGHT = 100;
+
+/** One observation. */
+export interface Dot {
+  readonly at: number;
+  readonly x: number;
+  readonly y: number;
+  readonly text: string;
+}
 
 export interface Track {
   readonly label: string;
@@ -17,37 +27,29 @@ export interface Track {
   readonly ends: readonly [string, string];
   /** SVG paths, by the class that styles them. */
   readonly paths: Readonly<Record<string, string>>;
-  readonly describe: (assessment: Assessment) => string;
+  readonly dots: readonly Dot[];
+  /** For a score, which has no dots of its own. */
+  readonly describe?: (assessment: Assessment) => string;
 }
-
-/** The least that each axis covers, so that a normal wobble does not look like a plunge. */
-const VITAL_SIGNS: readonly (readonly [InputId, Range])[] = [
-  ['spo2', { low: 85, high: 100 }],
-  ['respiratory-rate', { low: 10, high: 30 }],
-  ['pulse', { low: 60, high: 120 }],
-  ['systolic', { low: 90, high: 160 }],
-  ['temperature', { low: 36, high: 40 }],
-];
 
 const share = (value: number, low: number, high: number): number => Math.min(1, (value - low) / (high - low));
 const round = (value: number): number => Math.round(value * 10) / 10;
-export const across = (time: number, { start, end }: Course): number => round(WIDTH * share(time, start, end));
+export const across = (time: number, { start, end }: Span): number => round(WIDTH * share(time, start, end));
 const upTo = (axis: Range) => (value: number) => round(HEIGHT - HEIGHT * share(value, axis.low, axis.high));
+const endsOf = ({ low, high }: Range) => [numberText(low), numberText(high)] as const;
 
-/** Each moment holds until the next. */
-function stretches(course: Course) {
-  return course.moments.map(({ at, assessment }, index) => ({
-    assessment,
-    from: across(at, course),
-    to: across(course.moments[index + 1]?.at ?? course.end, course),
-  }));
-}
-
-function scoreTrack(course: Course, score: Score, index: number): Track {
-  const steps = stretches(course).map(({ assessment, from, to }) => {
-    const standing = assessment?.standings[index];
-    const range = standing?.result.status === 'not-applicable' ? undefined : standing?.result;
-    return { from, to, range, isLacking: standing?.stance === 'lacking' };
+export function scoreTrack(course: Course, score: Score): Track {
+  const standingIn = (assessment: Assessment | undefined) =>
+    assessment && [...assessment.standings, assessment.news2].find((standing) => standing.score === score);
+  // Each moment holds until the next.
+  const steps = course.moments.map(({ at, assessment }, index) => {
+    const standing = standingIn(assessment);
+    return {
+      from: across(at, course),
+      to: across(course.moments[index + 1]?.at ?? course.end, course),
+      range: standing?.result.status === 'not-applicable' ? undefined : standing?.result,
+      isLacking: standing?.stance === 'lacking',
+    };
   });
   const high = score.bands.find(({ level }) => level === 'high');
   // Room for every result and for the high band, rounded up to a five.
@@ -64,41 +66,64 @@ function scoreTrack(course: Course, score: Score, index: number): Track {
       paths.edge += `M${from} ${y(earlier[end])}V${y(range[end])}H${to}`;
   }
   if (high) paths.threshold = `M0 ${y(high.from)}H${WIDTH}`;
-  return {
-    label: score.name,
-    ends: [numberText(axis.low), numberText(axis.high)],
-    paths,
-    describe({ standings }) {
-      const result = standings[index]?.result;
-      return !result || result.status === 'not-applicable' ? 'Does not apply' : resultText(score, result);
-    },
-  };
+  function describe(assessment: Assessment): string {
+    const result = standingIn(assessment)?.result;
+    return !result || result.status === 'not-applicable' ? 'Does not apply' : resultText(score, result);
+  }
+  return { label: score.name, ends: endsOf(axis), paths, dots: [], describe };
 }
 
-function vitalTrack(course: Course, id: InputId, least: Range): Track[] {
+const dotPaths = (dots: readonly Dot[]) => ({
+  [dots.length > 60 ? 'dots fine' : 'dots']: dots.map(({ x, y }) => `M${x} ${y}h0`).join(''),
+});
+
+/** `least` is what the axis covers in any case, so that a normal wobble does not look like a plunge. */
+function vitalTrack(course: Course, id: InputId, least: Range): Track | [] {
   const points = course.measurements.filter(({ quantity, low, high }) => quantity === id && low === high);
   if (points.length === 0) return [];
   const axis = points.reduce((seen, { low }) => hull(seen, { low: Math.floor(low), high: Math.ceil(low) }), least);
-  const y = upTo(axis);
-  const places = points.map(({ start, low }) => `${across(start, course)} ${y(low)}`);
-  const onOxygen =
-    id === 'spo2'
-      ? stretches(course).filter(({ assessment }) => assessment && isYes(assessment.inputs, 'on-oxygen'))
-      : [];
-  const paths = {
-    oxygen: onOxygen.map(({ from, to }) => `M${from} 0H${to}V${HEIGHT}H${from}z`).join(''),
-    line: `M${places.join('L')}`,
-    [points.length > 60 ? 'dots fine' : 'dots']: places.map((place) => `M${place}h0`).join(''),
-  };
-  function describe({ situation: { readings }, inputs }: Assessment): string {
-    return valueText(id, readings[id]) + (id === 'spo2' && isYes(inputs, 'on-oxygen') ? ' on oxygen' : '');
-  }
-  return [
-    { label: capitalised(INPUTS[id].label), ends: [numberText(axis.low), numberText(axis.high)], paths, describe },
-  ];
+  const dots = points.map((point) => ({
+    at: Math.min(point.start, course.end),
+    x: across(point.start, course),
+    y: upTo(axis)(point.low),
+    text: measurementText(point),
+  }));
+  const line = `M${dots.map(({ x, y }) => `${x} ${y}`).join('L')}`;
+  return { label: capitalised(INPUTS[id].label), ends: endsOf(axis), paths: { line, ...dotPaths(dots) }, dots };
 }
 
-export const tracksOf = (course: Course, scores: readonly Score[]): Track[] => [
-  ...scores.map((score, index) => scoreTrack(course, score, index)),
-  ...VITAL_SIGNS.flatMap(([id, least]) => vitalTrack(course, id, least)),
-];
+const LEAST_FLOW_AXIS = 6;
+
+/** The flow as steps, over a shade for all the time on oxygen. A level is not drawn for more than a day. */
+function oxygenTrack(course: Course): Track | [] {
+  const levels = course.oxygen.map((level) => ({ at: Math.min(level.start, course.end), ...asOxygen(level) }));
+  if (levels.length === 0) return [];
+  const axis = {
+    low: 0,
+    high: levels.reduce((most, { flow = 0 }) => Math.max(most, Math.ceil(flow)), LEAST_FLOW_AXIS),
+  };
+  const paths = { oxygen: '', flow: '' };
+  const dots = levels.map((level, index): Dot => {
+    const [x, y] = [
+      across(level.at, course),
+      level.isOn && level.flow === undefined ? HEIGHT / 2 : upTo(axis)(level.flow ?? 0),
+    ];
+    const until = across(Math.min(levels[index + 1]?.at ?? course.end, level.at + DAY), course);
+    if (level.isOn) paths.oxygen += `M${x} 0H${until}V${HEIGHT}H${x}z`;
+    if (level.flow !== undefined) paths.flow += `M${x} ${y}H${until}V${HEIGHT}H${x}z`;
+    return { at: level.at, x, y, text: capitalised(oxygenText(level)) };
+  });
+  const measured = dots.filter((_, index) => !levels[index]?.isOn || levels[index].flow !== undefined);
+  return { label: 'Oxygen', ends: ['Air', `${axis.high} L`], paths: { ...paths, ...dotPaths(measured) }, dots };
+}
+
+export const observationTracks = (course: Course): Track[] =>
+  [
+    vitalTrack(course, 'spo2', { low: 85, high: 100 }),
+    oxygenTrack(course),
+    vitalTrack(course, 'fio2', { low: 21, high: 60 }),
+    vitalTrack(course, 'respiratory-rate', { low: 10, high: 30 }),
+    vitalTrack(course, 'pulse', { low: 60, high: 120 }),
+    vitalTrack(course, 'systolic', { low: 90, high: 160 }),
+    vitalTrack(course, 'temperature', { low: 36, high: 40 }),
+  ].flat();

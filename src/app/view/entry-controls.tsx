@@ -1,8 +1,9 @@
+import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { capitalised } from '../../common/text.js';
 import { type InputId, INPUTS } from '../../chart/catalogue.js';
-import { chartedMeasurement, isGiven, type Typed } from '../entries.js';
-import { firstChoice, unitChoices } from '../unit-choices.js';
+import { chartedMeasurement, isGiven, type Typed, typedIn, withUnit } from '../entries.js';
+import { firstChoice, unitChoice, unitChoices } from '../unit-choices.js';
 import type { Worksheet } from '../worksheet.js';
 import { Icon } from './icon.js';
 
@@ -19,13 +20,13 @@ export function AnswerButtons({ id, sheet, effects }: Props & { effects?: (answe
     <div class={effects ? 'answers roomy' : 'answers'} role="group" aria-label={promptFor(id)}>
       {INPUTS[id].answers?.map((word, index) => {
         const answer = index === 1;
-        const isChosen = sheet.entries[id] === answer;
+        const isChosen = sheet.entries[id]?.given === answer;
         return (
           <button
             key={word}
             class="button"
             aria-pressed={isChosen}
-            onClick={() => sheet.enter({ [id]: isChosen ? undefined : answer })}
+            onClick={() => (isChosen ? sheet.undo([id]) : sheet.enter(id, answer))}
           >
             <b>
               {isChosen && <Icon name="done" />}
@@ -50,11 +51,13 @@ export function NumberField({ id, sheet }: Props) {
   const [isTyping, setTyping] = useState(false);
   const problemId = useId();
   const entry = entries[id];
+  const own = typedIn(entry);
+  // An empty field follows the switch between customs, whatever it held before.
   const typed: Typed =
-    typeof entry === 'object'
-      ? entry
+    own && (isGiven(entry) || own.custom === custom)
+      ? own
       : { text: '', unit: firstChoice(id, rules, custom, chartedMeasurement(charted.situation.readings[id])) };
-  const change = (part: Partial<Typed>): void => sheet.enter({ [id]: { ...typed, ...part } });
+  const change = (part: Partial<Typed>): void => sheet.enter(id, { ...typed, custom: typed.custom ?? custom, ...part });
   const choices = unitChoices(id, rules);
   // The 9 of 95 is no mistake, so a problem is named only once the typing is over.
   const problem = isTyping ? undefined : problems[id];
@@ -85,7 +88,7 @@ export function NumberField({ id, sheet }: Props) {
         <select
           aria-label={`Unit of ${label}`}
           value={typed.unit}
-          onChange={({ currentTarget }) => change({ unit: currentTarget.value })}
+          onChange={({ currentTarget }) => change({ ...withUnit(id, typed, currentTarget.value, rules), custom })}
         >
           {choices.map((choice) => (
             <option key={choice.label}>{choice.label}</option>
@@ -95,7 +98,10 @@ export function NumberField({ id, sheet }: Props) {
         <span class="muted">{ownUnit}</span>
       )}
       {GRADED_BY_LIMIT.includes(id) && isGiven(entry) && (
-        <p class="limit small">{field('limit', `Upper limit of normal for ${label}`)} upper limit, if known</p>
+        <p class="limit small">
+          {field('limit', `Upper limit of normal for ${label}`)}{' '}
+          <span>upper limit in {unitChoice(id, typed.unit, rules)?.unit.display}, if known</span>
+        </p>
       )}
       {problem && (
         <p id={problemId} class="field-problem critical" role="alert">
@@ -108,6 +114,29 @@ export function NumberField({ id, sheet }: Props) {
 
 export const EntryControl = (props: Props) =>
   INPUTS[props.id].answers ? <AnswerButtons {...props} /> : <NumberField {...props} />;
+
+export function Query({ id, sheet }: Props) {
+  const query = sheet.queries[id];
+  return query ? (
+    <p class="field-problem query warning" role="alert">
+      <Icon name="warning" /> {query}
+    </p>
+  ) : null;
+}
+
+/** One line of a form. */
+export function Field({ id, sheet, hint, mark }: Props & { hint?: string | undefined; mark?: ComponentChildren }) {
+  return (
+    <div class="field" data-input={id}>
+      <div>
+        {promptFor(id)} {mark}
+      </div>
+      <EntryControl id={id} sheet={sheet} />
+      {hint && <p class="small">{hint}</p>}
+      <Query id={id} sheet={sheet} />
+    </div>
+  );
+}
 
 /** The mark of an entry, with the way to take it back. */
 export function EnteredMark({ id, sheet }: Props) {

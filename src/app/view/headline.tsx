@@ -1,5 +1,4 @@
 import type { Assessment } from '../../verdict/assessment.js';
-import { cautionsOf } from '../../cards/cautions.js';
 import type { Indicator } from '../../verdict/verdict.js';
 import { summaryOf } from '../../cards/summary.js';
 import { Icon } from './icon.js';
@@ -16,7 +15,6 @@ export function IndicatorLabel({ indicator }: { indicator: Indicator }) {
 
 /** The card's own summary, as it stands with the user's entries. */
 export function Headline({ assessment }: { assessment: Assessment }) {
-  const cautions = cautionsOf(assessment);
   return (
     <section
       class={`headline ${assessment.verdict.indicator}`}
@@ -26,7 +24,6 @@ export function Headline({ assessment }: { assessment: Assessment }) {
     >
       <IndicatorLabel indicator={assessment.verdict.indicator} />
       <p class="summary">{summaryOf(assessment)}</p>
-      {cautions.length > 0 && <p>{cautions.join(' ')}</p>}
     </section>
   );
 }

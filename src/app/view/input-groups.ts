@@ -1,5 +1,6 @@
-import { type InputId, type InputKind, INPUTS, isYes } from '../../chart/catalogue.js';
-import type { Worksheet } from '../worksheet.js';
+// Which inputs the forms show, and where. It all follows from the catalogue.
+import { INPUT_IDS, type InputId, type InputKind, INPUTS, isYes } from '../../chart/catalogue.js';
+import { ON_OXYGEN_ONLY, type Worksheet } from '../worksheet.js';
 
 const TITLES: Record<InputKind, string> = {
   demographic: 'Patient',
@@ -10,11 +11,19 @@ const TITLES: Record<InputKind, string> = {
   complication: 'Complications',
 };
 
-/** Questions that mean nothing for a patient on air. */
-const ON_OXYGEN: readonly InputId[] = ['oxygen-increased', 'desaturated-on-air'];
+export const isBedside = (id: InputId): boolean => TITLES[INPUTS[id].kind] === TITLES.vital;
 
-export function groupInputs({ assessment: { panel, inputs }, given }: Worksheet): { title: string; ids: InputId[] }[] {
-  const ids = panel.inputs.filter((id) => !ON_OXYGEN.includes(id) || isYes(inputs, 'on-oxygen') || given.includes(id));
+export function shownInputs({ assessment: { panel, inputs, situation }, given }: Worksheet): InputId[] {
+  function applies(id: InputId): boolean {
+    const { stale, unusable } = situation.readings[id];
+    if (id === 'oxygen-increased' && !isYes(inputs, 'long-term-oxygen')) return false;
+    if (id === 'pregnancy') return !isYes(inputs, 'sex') || isYes(inputs, id);
+    return !ON_OXYGEN_ONLY.includes(id) || isYes(inputs, 'on-oxygen') || (stale ?? unusable) !== undefined;
+  }
+  return INPUT_IDS.filter((id) => given.includes(id) || (panel.inputs.includes(id) && applies(id)));
+}
+
+export function groupInputs(ids: readonly InputId[]): { title: string; ids: InputId[] }[] {
   return [...new Set(ids.map((id) => TITLES[INPUTS[id].kind]))].map((title) => ({
     title,
     ids: ids.filter((id) => TITLES[INPUTS[id].kind] === title),

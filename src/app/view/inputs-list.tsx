@@ -5,9 +5,9 @@ import type { Evidence } from '../../chart/facts.js';
 import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import { isGiven } from '../entries.js';
 import type { Worksheet } from '../worksheet.js';
-import { EnteredMark, EntryControl } from './entry-controls.js';
+import { EnteredMark, EntryControl, Query } from './entry-controls.js';
 import { Icon } from './icon.js';
-import { groupInputs } from './input-groups.js';
+import { groupInputs, shownInputs } from './input-groups.js';
 import { Panel } from './panel.js';
 import { BASIS_WORDS, convertedText, setAside, valueText, whenText } from './reading-words.js';
 
@@ -30,7 +30,7 @@ function InputRow({ id, sheet, at }: Props & { id: InputId }) {
   const isChanged = isEntered || valueText(id, reading) !== valueText(id, charted);
   const origin = [
     isChanged && `Chart: ${valueText(id, charted).replace('Not known', 'not known')}`,
-    BASIS_WORDS[charted.basis],
+    id === 'days-ill' && charted.basis === 'derived' ? 'Counted from the diagnosis' : BASIS_WORDS[charted.basis],
     first && when(first),
     ...sources.slice(0, MOST_SOURCES),
     sources.length > MOST_SOURCES && `and ${sources.length - MOST_SOURCES} more`,
@@ -65,13 +65,20 @@ function InputRow({ id, sheet, at }: Props & { id: InputId }) {
         </div>
       )}
       <EnteredMark id={id} sheet={sheet} />
+      <Query id={id} sheet={sheet} />
     </li>
   );
 }
 
 /** An answer touches a row or two of some forty, and the rest are not drawn again. */
 function KeptRow({ id, sheet, at }: Props & { id: InputId }) {
-  const shown = [sheet.charted, sheet.assessment.situation.readings[id], sheet.entries[id], sheet.problems[id]];
+  const shown = [
+    sheet.charted,
+    sheet.assessment.situation.readings[id],
+    sheet.entries[id],
+    sheet.problems[id],
+    sheet.queries[id],
+  ];
   return useMemo(() => <InputRow id={id} sheet={sheet} at={at} />, shown);
 }
 
@@ -86,8 +93,8 @@ export function InputsList({ sheet, at }: Props) {
   );
   const assumed = assumptionsText(sheet.assessment);
   return (
-    <Panel title="Inputs" class="inputs" aside="Changes here do not alter the record">
-      {groupInputs(sheet).map(({ title, ids }) => {
+    <Panel title="Inputs" class="inputs" aside="Nothing is filed until you save">
+      {groupInputs(shownInputs(sheet)).map(({ title, ids }) => {
         const absent = ids.filter((id) => situation.readings[id].basis === 'none-recorded');
         const changed = absent.filter((id) => sheet.given.includes(id)).length;
         return (

@@ -5,6 +5,8 @@ import { unreadText } from '../../cards/loss-words.js';
 import { listText } from '../../common/text.js';
 import { ageText } from '../../cards/phrases.js';
 import { instant, MINUTE } from '../../common/calendar.js';
+import type { Kept } from '../record.js';
+import { timeText } from '../times.js';
 import { Notice } from './notice.js';
 
 export function RefusedNotice({ refused }: { refused: readonly string[] }) {
@@ -17,12 +19,16 @@ export function RefusedNotice({ refused }: { refused: readonly string[] }) {
   );
 }
 
-export function UnreadNotice({ assessment }: { assessment: Assessment }) {
+export function UnreadNotice({ assessment, kept }: { assessment: Assessment; kept: Kept | undefined }) {
   const unread = unreadText(assessment);
   if (!unread) return null;
   return (
     <Notice tone="warning">
-      <b>Could not be read:</b> {unread}. What is missing counts as unknown. Read the chart again, or enter it by hand.
+      <b>Could not be read:</b> {unread}.{' '}
+      {kept
+        ? `Still shown from the reading of ${timeText(kept.from)}: ${listText([...new Set(kept.gaps.map(({ label }) => label))])}. There may be newer values.`
+        : 'What is missing counts as unknown.'}{' '}
+      Read the chart again, or enter it by hand.
     </Notice>
   );
 }

@@ -17,8 +17,7 @@ export function ScoreNotes({ standing: { score, result, stance, observed, localR
       : observed !== undefined && `${capitalised(score.outcome)} in ${percentText(exactly(observed))} of this band`;
   const notes = [
     result.status === 'not-applicable' && capitalised(result.reason),
-    stance === 'outcome-met' && `Its outcome (${score.outcome}) has already been met`,
-    stance === 'withheld' && 'No reassurance here',
+    stance === 'outcome-met' && 'What it predicts has already happened',
     risk,
     result.status === 'bounded' &&
       result.estimate !== undefined &&

@@ -22,8 +22,8 @@ const TONES: Partial<Record<Stance, string>> = {
 
 const WITHOUT_BAND: Partial<Record<Stance, string>> = {
   'not-applicable': 'does not apply',
-  'outcome-met': 'outcome met',
-  withheld: 'not reassuring',
+  'outcome-met': 'already hypoxaemic',
+  withheld: 'no reassurance',
   lacking: 'too little known',
 };
 
@@ -77,7 +77,7 @@ export function Scores({ assessment, charted }: { assessment: Assessment; charte
   const { standings } = assessment;
   const footnotes = caveatsOf(assessment);
   return (
-    <Panel title="Scores" class="scores" aside="A range allows for whatever is not known">
+    <Panel title="Scores" class="scores" aside="Evidence for the verdict. A range allows for what is not known">
       {standings.map(
         (standing, index) =>
           !standing.score.pool && (

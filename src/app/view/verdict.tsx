@@ -1,0 +1,94 @@
+// The verdict in its parts, in the card's own words.
+import { actionText, questionText, testsText } from '../../cards/action-words.js';
+import { cautionsOf } from '../../cards/cautions.js';
+import { outlookText, stateOf } from '../../cards/detail.js';
+import { capitalised } from '../../common/text.js';
+import type { Assessment } from '../../verdict/assessment.js';
+import type { Severity, Tier, Trend } from '../../verdict/verdict.js';
+import { whyWithheld } from './withheld.js';
+
+const TONES: Partial<Record<Severity | Trend | Tier, string>> = {
+  critical: 'high',
+  severe: 'high',
+  worse: 'high',
+  high: 'high',
+  intermediate: 'intermediate',
+  low: 'low',
+};
+
+/** Keeps "134 mmHg" and "2 h ago" on one line. */
+const withUnitsKept = (text: string): string =>
+  text.replace(/(?<=\d) (?=(?:h|min|days|mmHg|°[CF]|\S+\/\S+)\b)| (?=ago\))/g, '\u00a0');
+
+interface PartProps {
+  name: string;
+  /** The verdict's own value. */
+  value?: Severity | Trend | Tier | undefined;
+  text: string;
+}
+
+function Part({ name, value, text }: PartProps) {
+  return (
+    <div data-part={name.toLowerCase()}>
+      <dt>
+        {name} {value && value !== 'unknown' && <span class={`tag ${TONES[value] ?? ''}`}>{capitalised(value)}</span>}
+      </dt>
+      <dd>{withUnitsKept(capitalised(text))}</dd>
+    </div>
+  );
+}
+
+/** `isAsked` is for a page that puts the question itself. */
+export function VerdictParts({ assessment, isAsked = false }: { assessment: Assessment; isAsked?: boolean }) {
+  const { verdict, situation, panel } = assessment;
+  const { severity, trend, outlook, indicator, action } = verdict;
+  const said = new Map(stateOf(assessment));
+  const now = [said.get('Dangerous result'), said.get('Now')].flatMap((text) => (text ? capitalised(text) : []));
+  const [cautions, reasons] = [cautionsOf(assessment), whyWithheld(assessment)];
+  const toFindOut = isAsked ? '' : questionText(assessment) || testsText(assessment);
+  const guideline = panel.definition.actions[action]?.link;
+  // As on the card, nothing that sounds like comfort is set beside an alarm.
+  const isAlarmed = indicator !== 'info';
+  return (
+    <section class="verdict" aria-label="Verdict">
+      <dl>
+        <Part
+          name="Now"
+          value={isAlarmed && severity === 'non-severe' ? undefined : severity}
+          text={now.join('. ') || 'no current observations'}
+        />
+        {situation.at !== undefined && (
+          <Part
+            name="Trend"
+            value={isAlarmed && trend === 'better' ? undefined : trend}
+            text={said.get('Trend') ?? 'too few observations to tell'}
+          />
+        )}
+        <Part name="Outlook" value={outlook.tier} text={outlookText(assessment)} />
+        <div data-part="action">
+          <dt>Action</dt>
+          <dd>
+            {action === 'none' ? 'None suggested' : <b>{actionText(assessment)}</b>}
+            {guideline && (
+              <a href={guideline.url} target="_blank" rel="noreferrer">
+                {guideline.label}
+              </a>
+            )}
+            {toFindOut && <p>To find out: {toFindOut}</p>}
+          </dd>
+        </div>
+      </dl>
+      {reasons.length > 0 && (
+        <div class="withheld">
+          <h2>Why the outlook is withheld</h2>
+          <ul>
+            {reasons.map((reason) => (
+              <li key={reason}>{reason}.</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {cautions.length > 0 && <p class="cautions">{cautions.join(' ')}</p>}
+    </section>
+  );
+}
