@@ -35,6 +35,7 @@ test('card, launch, answer, save: the RiskAssessment is on the FHIR server', asy
   // Age 67: 5. CRP 36: 4. Urea within its range: 3. Oxygen newly needed: 5.
   await expectText(figure(app, 'caps-d')).toBe('17');
   await app.getByRole('button', { name: 'Save to chart' }).dblclick();
+  await press(app, 'Save');
   await app.getByRole('button', { name: 'Saved to chart' }).waitFor();
 
   const [saved, ...duplicates] = demo.store.all('RiskAssessment') as RiskAssessment[];
