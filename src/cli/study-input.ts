@@ -3,14 +3,17 @@ import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { fieldsOf, textOf } from '../common/json.js';
-import { DERIVED_OUTCOMES, type ReadPatient } from '../cohort/sources/cohort-patient.js';
+import { DERIVED_OUTCOMES, type ReadPatient, type SkippedPatient } from '../cohort/sources/cohort-patient.js';
 import { parseAnswer } from '../cohort/sources/tables/cell-text.js';
+import { MarkSheet } from '../cohort/validation/marks.js';
 import { describeOutcome } from '../cohort/validation/outcome.js';
 import { type Entrant, type Filter, gatherStudy, type Study } from '../cohort/validation/study.js';
 import { INPUTS, isInputId } from '../chart/catalogue.js';
 import { isExact } from '../common/range.js';
 import type { Score } from '../scores/score.js';
+import type { Scorecard } from '../scores/scorecard.js';
 import { readJson } from '../site/files.js';
+import { modelsOf } from '../site/models.js';
 import type { Site } from '../site/site.js';
 import { addCohortOptions, type CohortFlags, openCohort } from './cohort-input.js';
 
@@ -48,10 +51,10 @@ export const addToList = (text: string, earlier: string[] = []): string[] => [
 
 export function addStudyOptions(command: Command): Command {
   command
-    .argument('<path...>', 'CSV files, Bundles, or Bulk Data NDJSON (files or a folder)')
-    .requiredOption('--outcome <name>', `a yes/no CSV column or, for FHIR, one of: ${DERIVED_OUTCOMES.join(', ')}`)
+    .argument('<path...>', 'tables, Bundles, or Bulk Data NDJSON (files or a folder)')
+    .requiredOption('--outcome <name>', `a table’s yes/no column or, for FHIR, one of: ${DERIVED_OUTCOMES.join(', ')}`)
     .option('--outcome-is <words>', 'what that column means: one of those three, or your own words', cardWords(80))
-    .option('--where <column=value>', 'use only these CSV rows (may be repeated)', addFilter)
+    .option('--where <column=value>', 'use only these rows of a table (may be repeated)', addFilter)
     .option('--seed <text>', 'changes how patients are dealt into folds and samples', '1')
     .addOption(new Option('--format <format>', 'how to print the figures').choices(['text', 'json']).default('text'));
   return addCohortOptions(command, 'outcomes');
@@ -76,11 +79,25 @@ export function scoreCalled({ scores }: Site, id: string): Score {
   throw new Error(`There is no score "${id}". There are: ${scores.map((other) => other.id).join(', ')}.`);
 }
 
-function derivedEvent({ outcomes }: ReadPatient, { outcome, where }: StudyFlags): boolean | undefined {
+/** An empty sheet for a score, which knows the patients that the score was fitted on. */
+export function sheetFor({ description }: Site, score: Score): MarkSheet {
+  const { scorecard, calibration, pooled } = modelsOf(description, score.id);
+  // The outlook holds the refit as it ships, and was fitted on the same patients.
+  const fitted = scorecard ?? (pooled?.settings.pandemyc?.scorecard as Scorecard | undefined);
+  return new MarkSheet(score, { points: fitted?.fingerprints, risk: calibration?.fingerprints });
+}
+
+function derivedEvent({ outcomes, outcomeTimes }: ReadPatient, outcome: string): Pick<Entrant, 'event' | 'eventTime'> {
   const name = DERIVED_OUTCOMES.find((derived) => derived === outcome.toLowerCase());
   if (!name) throw new Error(`For FHIR records, --outcome must be one of: ${DERIVED_OUTCOMES.join(', ')}.`);
-  if (where) throw new Error('--where selects CSV rows, and FHIR records have no columns.');
-  return outcomes?.[name];
+  return { event: outcomes?.[name], eventTime: outcomeTimes?.[name] };
+}
+
+function checkColumns({ columns }: ReadPatient, wanted: readonly (readonly [option: string, column: string])[]): void {
+  for (const [option, column] of wanted) {
+    if (!columns) throw new Error(`${option} names a column of a table, and FHIR records have no columns.`);
+    if (!Object.hasOwn(columns, column)) throw new Error(`${option}: there is no column "${column}".`);
+  }
 }
 
 /** What shaped the inputs besides the data, which a reader of the figures must know. */
@@ -96,13 +113,23 @@ function assumptionsOf({ description }: Site, { columns = [] }: StudyFlags): str
   return [...assumed, ...mapped];
 }
 
-export async function openStudy(paths: readonly string[], flags: StudyFlags, splitColumn?: string) {
-  const columnNames = [
-    flags.outcome,
-    ...(flags.where ?? []).map(({ column }) => column),
-    ...(splitColumn ? [splitColumn] : []),
+/** The columns that a command reads besides the outcome and those of --where. */
+export interface OtherColumns {
+  /** Each with the option that named it. */
+  readonly required?: readonly (readonly [option: string, column: string])[];
+  readonly optional?: readonly string[];
+}
+
+export async function openStudy(paths: readonly string[], flags: StudyFlags, others: OtherColumns = {}) {
+  const required = [
+    ...(flags.where ?? []).map(({ column }) => ['--where', column] as const),
+    ...(others.required ?? []),
   ];
-  const { site, options, patients } = await openCohort(paths, flags, { extraColumns: [...new Set(columnNames)] });
+  const labels = [...required.map(([, column]) => column), ...(others.optional ?? [])];
+  const { site, options, report, patients } = await openCohort(paths, flags, {
+    extraColumns: [flags.outcome],
+    labelColumns: [...new Set(labels)],
+  });
   let followUpDays: number | undefined;
 
   function columnEvent(cell: string, position: number): boolean | undefined {
@@ -113,28 +140,37 @@ export async function openStudy(paths: readonly string[], flags: StudyFlags, spl
     return undefined;
   }
 
-  async function* entrants(): AsyncGenerator<Entrant | null> {
+  async function* entrants(onPatient?: (id: string) => void): AsyncGenerator<Entrant | SkippedPatient> {
     let position = 0;
     for await (const patient of patients) {
       position++;
+      onPatient?.(patient.id);
       if ('skipped' in patient) {
-        yield null;
+        yield patient;
         continue;
       }
-      const { id, inputs, columns } = patient;
+      checkColumns(patient, required);
+      const { id, inputs, situation, chart, readAt, endOfStay, columns, outcomeTimes } = patient;
       if (!columns) followUpDays = options.followUpDays;
-      const event = columns ? columnEvent(columns[flags.outcome] ?? '', position) : derivedEvent(patient, flags);
-      yield { id, inputs, event, columns: columns ?? {} };
+      const { event, eventTime } = columns
+        ? { event: columnEvent(columns[flags.outcome] ?? '', position), eventTime: outcomeTimes?.[flags.outcome] }
+        : derivedEvent(patient, flags.outcome);
+      const when = event ? eventTime : undefined;
+      yield { id, inputs, situation, chart, readAt, endOfStay, event, eventTime: when, columns: columns ?? {} };
     }
   }
 
-  async function gather<Kept>(keep: (entrant: Entrant) => Kept): Promise<Study<Kept>> {
+  async function gather<Kept>(
+    keep: (entrant: Entrant) => Kept,
+    onPatient?: (id: string) => void,
+  ): Promise<Study<Kept>> {
     const outcome = describeOutcome(flags.outcome, flags.outcomeIs);
-    const study = await gatherStudy(entrants(), {
+    const study = await gatherStudy(entrants(onPatient), {
       outcome,
       filters: flags.where,
       seed: flags.seed,
       keep,
+      partsLost: () => report.lost,
       assumptions: assumptionsOf(site, flags),
     });
     // Only the patients tell whether the outcome was a column or was derived.

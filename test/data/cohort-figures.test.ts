@@ -59,7 +59,7 @@ test('the documented command gives the default scorecard, byte for byte', async 
 test('the refit reaches 0.74 on Montefiore’s validation rows', async () => {
   const refit = await validate(cohort('montefiore'), '--outcome death --score pandemyc --where split=validation');
   expect(refit).toMatchObject({ fittedOnThesePatients: false, estimate: { n: 2357, events: 527 } });
-  expect(refit?.estimate?.auroc?.estimate).toBeGreaterThanOrEqual(0.74);
+  expect(refit?.estimate.auroc?.estimate).toBeGreaterThanOrEqual(0.74);
   expect(refit?.complete.auroc?.estimate).toBeGreaterThanOrEqual(0.74);
 });
 
@@ -68,7 +68,7 @@ test.each([[[]], [['assumptions']]])(
   async (layers) => {
     const refit = await validate(cohort('stony-brook', ...layers), '--outcome death --score pandemyc');
     expect(refit?.estimate).toMatchObject({ n: 1384, events: 183 });
-    expect(refit?.estimate?.auroc?.estimate).toBeGreaterThanOrEqual(0.8);
+    expect(refit?.estimate.auroc?.estimate).toBeGreaterThanOrEqual(0.8);
     expect(refit?.asCharted.auroc?.estimate).toBeGreaterThanOrEqual(0.8);
   },
 );

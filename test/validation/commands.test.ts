@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FhirResource } from 'fhir/r4.js';
 import { expect, test } from 'vitest';
 import type { Validation } from '../../src/cohort/validation/validate.js';
+import { ndjson, renamed } from '../cohort/read.js';
 import { runCli, scratchFolder } from '../support/cli.js';
-import { ago, DAYS, wellChart } from '../support/resources.js';
+import { ago, covid, DAYS, patient, wellChart } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 
 const HEADER = 'id,half,age,spo2,on-oxygen,CRP [mg/L],urea-nitrogen [mg/dL],d-dimer [ng/mL FEU],died';
@@ -69,6 +71,44 @@ test('fit writes a scorecard that the other commands load, and knows its own pat
   expect(scores).toMatchObject([{ risk: { source: 'refit', cohort: 'Ward-9' }, fittedOnThesePatients: true }]);
 });
 
+test.each([
+  ['outlook', '', 'estimate'],
+  ['rcos', '--population estimate', 'estimate'],
+  ['caps-d', '', 'complete'],
+])(
+  'recalibrate fits %s %s on the %s population, through the two risks that there are',
+  async (id, option, population) => {
+    const { run, validate } = inFolder(ROWS, { 'site.json': { calibrations: ['local.json'] } });
+    const { stdout } = await run('recalibrate', `--score ${id} --output local.json --format json ${option}`);
+    expect(JSON.parse(stdout)).toMatchObject({ population, patients: 1600, events: 216 });
+    const groups = (await validate(`--score ${id} --config site.json`)).scores[0]?.estimate.calibration?.groups;
+    expect(groups?.map(({ predicted }) => predicted)).toEqual([expect.closeTo(0.02, 6), expect.closeTo(0.25, 6)]);
+  },
+);
+
+test('selecting or grouping by a column that is an input leaves the scores as they were', async () => {
+  const { validate } = inFolder();
+  const { scores, breakdowns } = await validate('--score caps-d --where spo2=98 --by on-oxygen --by half');
+  expect(scores[0]?.complete.n).toBe(1600);
+  expect(breakdowns.map(({ by, groups }) => [by, groups.length])).toEqual([
+    ['age', 2],
+    ['on-oxygen', 1],
+    ['half', 2],
+  ]);
+});
+
+test('patients who cannot be read are counted apart from those who are not eligible', async () => {
+  const charts = {
+    well: wellChart(),
+    child: wellChart({ age: 12 }),
+    garbled: [patient(), { ...covid(), verificationStatus: 7, code: 'U07.1' } as unknown as FhirResource],
+  };
+  const lines = Object.entries(charts).map(([id, chart]) => ndjson(renamed(chart, id)));
+  const cwd = scratchFolder({ 'all.ndjson': lines.join('') });
+  const { stdout } = await runCli(['validate', 'all.ndjson', '--outcome', 'death'], { cwd });
+  expect(stdout).toMatch(/Left out: 1 not eligible \(under 18\) and 1 unreadable \(whether the patient has COVID-19/);
+});
+
 test('an outcome that is neither yes nor no is reported and counted, never taken for no', async () => {
   const rows = [...ROWS, ...['transferred', '', 'NA'].map((cell, i) => `x${i},test,45,98,no,10,12,200,${cell}`)];
   const { code, stdout, stderr } = await inFolder(rows).run('validate', '--score caps-d');
@@ -80,10 +120,19 @@ test('an outcome that is neither yes nor no is reported and counted, never taken
 test.each([
   ['validate', '--score capsd', 'There is no score "capsd"'],
   ['validate', '--outcome icu', 'icu'],
-  ['validate', '--where half=third', '1,600 did not match --where'],
+  ['validate', '--where half=third', '1,600 who did not match --where half=third'],
+  ['validate', '--where ward=9', '--where: there is no column "ward"'],
+  ['validate', '--by ward', '--by: there is no column "ward"'],
+  ['validate', '--service triage', 'There is no service "triage"'],
+  ['validate', '--audit', 'there is no such file'],
+  ['fit', '--split half --where half=test --output out.json', 'No patient is in the training sample'],
   ['validate', '--report cohort.csv', 'is one of the inputs'],
   ['validate', '--report nowhere/out.json', 'its folder is missing'],
-  ['recalibrate', '--score rcos --output out.json', 'The score is incomplete for 1,600'],
+  [
+    'recalibrate',
+    '--score rcos --output out.json',
+    'RCOS is complete for none of the 1,600 patients: none has an exact value for',
+  ],
   ['recalibrate', '--score news2 --output out.json', 'cards give no risk for it'],
   ['fit', '--inputs ldh --output out.json', '"ldh" is not one of'],
   ['fit', '--split id --output out.json', 'must be one of: training'],

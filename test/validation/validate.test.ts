@@ -2,29 +2,18 @@ import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/cohort/report/findings.js';
 import { validationPage } from '../../src/cohort/report/page.js';
 import { validationText } from '../../src/cohort/report/text.js';
-import { describeOutcome, isSameOutcome } from '../../src/cohort/validation/outcome.js';
+import { isSameOutcome } from '../../src/cohort/validation/outcome.js';
 import { recalibrate } from '../../src/cohort/validation/recalibrate.js';
-import { enterIn, MarkSheet } from '../../src/cohort/validation/marks.js';
-import { gatherStudy } from '../../src/cohort/validation/study.js';
-import { validate } from '../../src/cohort/validation/validate.js';
 import type { Inputs } from '../../src/chart/catalogue.js';
 import { loadScore, type ScoreSettings } from '../../src/scores/score.js';
-import { cohortOf, type Group, MADE_UP_SCORECARD, measured } from './synthetic.js';
+import { type Group, MADE_UP_SCORECARD, measured, studyOf } from './synthetic.js';
 
 async function prepare(ids: string[], groups: Group[], outcome: string, settings: ScoreSettings = {}) {
   const scores = await Promise.all(ids.map((id) => loadScore(id, { scorecard: MADE_UP_SCORECARD, ...settings })));
-  const sheets = scores.map((score) => new MarkSheet(score));
-  const study = await gatherStudy(cohortOf(groups), {
-    outcome: describeOutcome(outcome, undefined),
-    keep: enterIn(sheets),
-  });
-  return { study, sheets };
+  return studyOf(scores, groups, outcome);
 }
 
-async function validateAll(...plan: Parameters<typeof prepare>) {
-  const { sheets, study } = await prepare(...plan);
-  return validate(sheets, study);
-}
+const validateAll = async (...plan: Parameters<typeof prepare>) => (await prepare(...plan)).validation();
 
 async function validateRcos(groups: Group[], outcome = 'hypoxaemia-or-death', settings?: ScoreSettings) {
   const [rcos] = (await validateAll(['rcos'], groups, outcome, settings)).scores;
@@ -88,6 +77,8 @@ describe('who is counted', () => {
     const rcos = await validateRcos([...TABLE_3, [{ ...withRcos(), crp: { low: 0, high: 1500 } }, 300, 90]]);
     expect([rcos.complete.n, rcos.asCharted.n]).toEqual([2046, 2346]);
     expect([rcos.asCharted.bands[0]?.n, rcos.certainBands[0]?.n]).toEqual([1055, 755]);
+    // A typical admitted patient's CRP is raised, so their likely value is not the low end.
+    expect([rcos.estimate.n, rcos.estimate.bands[0]?.n]).toEqual([2346, 755]);
     expect(rcos.missingInputs).toEqual([{ input: 'crp', patients: 300 }]);
     expect(rcos.caveats.join()).toContain('26.8% of them had the outcome, against 30.0%');
   });
@@ -136,7 +127,7 @@ describe('who is counted', () => {
 describe('what is not concluded', () => {
   test('that a published risk is wrong, when it is of another outcome', async () => {
     const halved = TABLE_3.map(([inputs, n, events]): Group => [inputs, n, Math.round(events / 2)]);
-    expect(findingsOf(await validateRcos(halved)).join()).toContain('The published risk is too high here');
+    expect(findingsOf(await validateRcos(halved)).join()).toContain('The published risk is too high on average');
     const againstDeath = await validateRcos(halved, 'died');
     expect(findingsOf(againstDeath).join()).not.toContain('published risk');
     expect(againstDeath.caveats.join()).toContain('of hypoxaemia or death, not of death');
@@ -206,6 +197,20 @@ describe('recalibration', () => {
   test('says when the local risk is of another outcome than the score’s', async () => {
     expect((await fit(twoLevels(50, 250), 'died'))?.caveats).toEqual([
       'Cards will give a local risk of “death”, though RCOS was made to predict hypoxaemia or death.',
+    ]);
+  });
+
+  test('says that no card will quote a risk from under 100 events', async () => {
+    expect((await fit(twoLevels(20, 79)))?.caveats).toEqual([
+      'No card will quote this risk: that takes 100 patients with the outcome, and it was fitted on 99.',
+    ]);
+    expect((await fit(twoLevels(20, 80)))?.caveats).toEqual([]);
+  });
+
+  test('says for whom no card will quote it, their range running past the results that were fitted', async () => {
+    const noCrp: Group = [{ ...withRcos(), crp: { low: 0, high: 1500 } }, 40, 4];
+    expect((await fit([...twoLevels(50, 250), noCrp]))?.caveats).toEqual([
+      'Cards quote this risk only for results from 0 points to 5 points, so not for 40 of these 2,040 patients.',
     ]);
   });
 

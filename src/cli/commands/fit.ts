@@ -31,7 +31,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const candidates = candidatesOf(flags.inputs);
   const { fitStudy, sampleNamed } = await import('../../cohort/fitting/fit-study.js');
   const { split } = flags;
-  const { gather } = await openStudy(paths, flags, split);
+  const { gather } = await openStudy(paths, flags, { required: split ? [['--split', split]] : [] });
   const study = await gather(({ inputs: all, columns }) => {
     const inputs: Inputs = {};
     for (const id of candidates) {

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { enterIn, MarkSheet } from '../../cohort/validation/marks.js';
+import { enterIn } from '../../cohort/validation/marks.js';
 import type { FittingPopulation } from '../../cohort/validation/recalibrate.js';
+import { ENOUGH_EVENTS } from '../../scores/score.js';
 import { checkCalibration, modelsOf, scorecardDigest } from '../../site/models.js';
 import {
   addStudyOptions,
@@ -10,6 +11,7 @@ import {
   checkOutput,
   openStudy,
   scoreCalled,
+  sheetFor,
   type StudyFlags,
 } from '../study-input.js';
 
@@ -17,7 +19,7 @@ interface Flags extends StudyFlags {
   readonly score: string;
   readonly output: string;
   readonly source: string;
-  readonly population: FittingPopulation;
+  readonly population?: FittingPopulation;
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
@@ -26,10 +28,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const score = scoreCalled(site, flags.score);
   if (score.earlyWarning) throw new Error(`${score.name} describes the patient now, so cards give no risk for it.`);
   const { scorecard } = modelsOf(site.description, score.id);
-  const sheet = new MarkSheet(score, scorecard?.fingerprints);
-  const study = await gather(enterIn([sheet]));
-  const { recalibrate } = await import('../../cohort/validation/recalibrate.js');
-  const result = recalibrate(sheet, study, flags.population);
+  const sheet = sheetFor(site, score);
+  const study = await gather(enterIn([sheet], site.main.likelyInputs));
+  const { populationFor, recalibrate } = await import('../../cohort/validation/recalibrate.js');
+  const { population = populationFor(score) } = flags;
+  const result = recalibrate(sheet, study, population);
 
   const file = {
     format: 'prognosis-cds-calibration',
@@ -42,7 +45,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     patients: result.n,
     events: result.events,
     range: { low: result.seen[0], high: result.seen[1] },
-    population: flags.population,
+    population,
     scorecard: scorecard && scorecardDigest(scorecard),
     brierBefore: result.brierBefore,
     crossValidated: result.crossValidated,
@@ -55,13 +58,17 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   process.stdout.write(
     flags.format === 'json' ? asJson(file) : recalibrationText({ ...score, calibration }, study, result),
   );
-  console.error(`Wrote ${flags.output}. To show it on cards, list it under "calibrations" in the configuration.`);
+  const use =
+    result.events < ENOUGH_EVENTS
+      ? `With under ${ENOUGH_EVENTS} events, validate can test it but no card will quote it.`
+      : 'To show it on cards, list it under "calibrations" in the configuration.';
+  console.error(`Wrote ${flags.output}. ${use}`);
 }
 
 export default function recalibrateCommand(command: Command): void {
   const population = new Option(
     '--population <name>',
-    'fit on complete scores, or on everyone at the low end of their range',
+    'fit on complete scores, or on everyone at their likely value or at the low end of their range (default: estimate for the outlook, else complete)',
   );
   addStudyOptions(command)
     .summary('fit a score to the risk in your own patients')
@@ -71,13 +78,13 @@ export default function recalibrateCommand(command: Command): void {
     .requiredOption('--score <id>', 'the score to recalibrate')
     .requiredOption('--output <file>', 'the calibration file to write')
     .option('--source <words>', 'whose patients these are, as cards will say it', cardWords(120), 'this site')
-    .addOption(population.choices(['complete', 'asCharted']).default('complete'))
+    .addOption(population.choices(['complete', 'estimate', 'asCharted']))
     .addHelpText(
       'after',
       `
 Example:
-  prognosis-cds recalibrate export/ --outcome critical-illness --score caps-d \\
-    --source "our admissions, 2024" --output caps-d.calibration.json`,
+  prognosis-cds recalibrate export/ --outcome critical-illness --score outlook \\
+    --source "our admissions, 2024" --output outlook.calibration.json`,
     )
     .action(run);
 }

@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { enterIn, MarkSheet } from '../../cohort/validation/marks.js';
+import { DEFAULT_FOLLOW_UP_DAYS } from '../../cohort/sources/cohort-patient.js';
+import { divisionsOf, isUsualDivision, USUAL_COLUMNS } from '../../cohort/validation/groups.js';
+import type { ValidationPlan } from '../../cohort/validation/validate.js';
 import { VERSION } from '../../site/files.js';
-import { modelsOf } from '../../site/models.js';
+import type { Service, Site } from '../../site/site.js';
 import {
   addStudyOptions,
   addToList,
@@ -11,24 +13,52 @@ import {
   checkOutput,
   openStudy,
   scoreCalled,
+  sheetFor,
   type StudyFlags,
 } from '../study-input.js';
 
 interface Flags extends StudyFlags {
   readonly score?: string[];
   readonly report?: string;
+  readonly by?: string[];
+  readonly audit?: boolean;
+  readonly service?: string;
+  readonly replay: boolean;
+}
+
+const addColumn = (name: string, earlier: string[] = []): string[] => [...earlier, name.trim()];
+
+function serviceCalled({ services, main }: Site, id: string | undefined): Service {
+  const service = id === undefined ? main : services.get(id);
+  if (service) return service;
+  throw new Error(`There is no service "${id ?? ''}". There are: ${[...services.keys()].join(', ')}.`);
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.report) checkOutput(flags.report, paths, flags);
-  const { site, gather } = await openStudy(paths, flags);
-  const scores = flags.score?.map((id) => scoreCalled(site, id)) ?? site.scores;
-  const sheets = scores.map((score) => {
-    const { scorecard, calibration } = modelsOf(site.description, score.id);
-    return new MarkSheet(score, [...(scorecard?.fingerprints ?? []), ...(calibration?.fingerprints ?? [])]);
+  const columns = [...new Set(flags.by)].filter((name) => !isUsualDivision(name));
+  const { site, gather } = await openStudy(paths, flags, {
+    required: columns.map((column) => ['--by', column]),
+    optional: USUAL_COLUMNS,
   });
-  const { validate } = await import('../../cohort/validation/validate.js');
-  const validation = validate(sheets, await gather(enterIn(sheets)));
+  const panel = serviceCalled(site, flags.service);
+  const scores = (flags.score?.map((id) => scoreCalled(site, id)) ?? site.scores).map(
+    (score) => panel.scores.find(({ id }) => id === score.id) ?? score,
+  );
+  const { followUp = DEFAULT_FOLLOW_UP_DAYS } = flags;
+  const trial = flags.audit
+    ? await (await import('../audit/read-trial.js')).readTrial(flags.config, panel, followUp)
+    : undefined;
+  const { replaying } = await import('../../cohort/validation/card/replay.js');
+  const { subjectsFor, validate } = await import('../../cohort/validation/validate.js');
+  const plan: ValidationPlan = {
+    sheets: scores.map((score) => sheetFor(site, score)),
+    panel,
+    judge: trial?.judge ?? replaying(panel, flags.replay ? followUp : undefined),
+    divisions: divisionsOf(columns, site.rules.calendar),
+    trial: trial && (() => trial.figures()),
+  };
+  const validation = validate(plan, await gather(subjectsFor(plan), trial?.onPatient));
 
   if (flags.report) {
     const { validationPage } = await import('../../cohort/report/page.js');
@@ -36,7 +66,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       ...paths.slice(0, 3).map((path) => basename(resolve(path))),
       ...(paths.length > 3 ? ['…'] : []),
     ].join(', ');
-    const date = new Date().toISOString().slice(0, 10);
+    const date = site.rules.calendar.isoDate(Date.now());
     writeFileSync(flags.report, validationPage(validation, { source, date, version: VERSION }));
     console.error(`Wrote ${flags.report}.`);
   }
@@ -46,18 +76,23 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
 export default function validateCommand(command: Command): void {
   addStudyOptions(command)
-    .summary('measure how well the scores predict an outcome in your own patients')
+    .summary('measure how the card and the scores do in your own patients')
     .description(
-      'Scores every patient at presentation and gives, for each score, its AUROC, calibration, risk by band, cut-offs and decision curve, by sex and age too, and compares the scores on the same patients.',
+      'Judges the card beside NEWS2 alone, at presentation and through the stay; ranks the scores on the same patients; tests their risks and cut-offs; and breaks the figures down by month, sex, age, race and ethnicity.',
     )
-    .option('--score <ids>', 'only these scores, separated by commas', addToList)
     .option('--report <file>', 'also write a self-contained HTML report')
+    .option('--audit', 'judge the cards that the service recorded, as in a silent trial, in place of a replay')
+    .option('--by <column>', 'also break the figures down by this column of a table (may be repeated)', addColumn)
+    .option('--score <ids>', 'only these scores, separated by commas', addToList)
+    .option('--service <id>', 'the service whose card is judged (default: the main one)')
+    .option('--no-replay', 'judge the card only at presentation, which is quicker')
     .addHelpText(
       'after',
       `
 Examples:
   prognosis-cds validate export/ --outcome critical-illness --report report.html
-  prognosis-cds validate cohort.csv --outcome died --score 4c --where year=2024`,
+  prognosis-cds validate export/ --outcome critical-illness --audit --config site.json
+  prognosis-cds validate cohort.csv --outcome died --score 4c --where year=2024 --by hospital`,
     )
     .action(run);
 }

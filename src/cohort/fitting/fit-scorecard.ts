@@ -75,6 +75,8 @@ function scale(binning: Binning, slope: number, intercept: number, inputCount: n
 /** The paper's method: a tree for each input, weight-of-evidence coding, logistic regression, and scaling to points. */
 export function fitScorecard(examples: readonly Example[], candidates: readonly ScorecardInput[]): Fitted {
   const everyone = countEvents(examples);
+  if (everyone.n === 0)
+    throw new Error('No patient is in the training sample: the split column must mark some as training.');
   if (rarerOutcome(everyone) < LEAST_EVENTS_TO_FIT) {
     throw new Error(
       `Too few events to fit a scorecard: ${everyone.events} of the ${everyone.n} training patients had the outcome. ` +

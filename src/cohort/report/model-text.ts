@@ -8,7 +8,7 @@ import { countEvents } from '../statistics/tally.js';
 import { count, decimal, listed, patients, percent, withInterval } from '../validation/figures.js';
 import type { Recalibration } from '../validation/recalibrate.js';
 import type { Study } from '../validation/study.js';
-import { flagged, type Table } from './tables.js';
+import { flagged, type Table, TOO_FEW } from './table.js';
 import { cautions, cohortText, paragraphs, tableText } from './text.js';
 
 function binRows({ input, bins: [first, ...rest], notMeasured }: Characteristic): string[][] {
@@ -48,6 +48,7 @@ export function fitText(study: Study<unknown>, { scorecard, samples, leftOut, av
       withInterval(sample.intercept, 2),
       withInterval(sample.slope, 2),
     ]),
+    notes: samples.some(({ tooFewEvents }) => tooFewEvents) ? [TOO_FEW] : [],
   };
   const averaged = listed(averageIfMissing.map((input) => INPUTS[input].label));
   const notes = [
@@ -78,7 +79,7 @@ export function recalibrationText(score: Score, study: Study<unknown>, result: R
       `  intercept ${withInterval(line.intercept)}, slope ${withInterval(line.slope)}`,
     ].join('\n'),
     tableText({
-      title: 'Local risk, over the results seen',
+      title: 'Local risk, over the results seen. Cards quote none beyond them',
       head: ['Score', 'Local risk'],
       labels: 0,
       rows: [...examples].map((value) => [

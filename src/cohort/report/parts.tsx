@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { footnotesTo, type Table } from './tables.js';
+import type { Table } from './table.js';
 
 /** `drawings` adds a last column: its heading, then one for each row. */
 export function TableView({ table, drawings }: { table: Table; drawings?: readonly ComponentChildren[] }) {
-  const { title, head, labels, rows } = table;
+  const { title, head, labels, rows, notes = [] } = table;
   if (rows.length === 0) return null;
   const kind = (column: number) => (column < labels ? 'label' : undefined);
   return (
@@ -12,11 +12,15 @@ export function TableView({ table, drawings }: { table: Table; drawings?: readon
         <caption>{title}</caption>
         <thead>
           <tr>
-            {head.map((cell, column) => (
-              <th scope="col" class={kind(column)}>
-                {cell}
-              </th>
-            ))}
+            {head.map((cell, column) =>
+              cell === '' ? (
+                <td />
+              ) : (
+                <th scope="col" class={kind(column)}>
+                  {cell}
+                </th>
+              ),
+            )}
             {drawings && <td class="drawing">{drawings[0]}</td>}
           </tr>
         </thead>
@@ -31,7 +35,7 @@ export function TableView({ table, drawings }: { table: Table; drawings?: readon
           ))}
         </tbody>
       </table>
-      {footnotesTo(rows.flat().join()).map((note) => (
+      {notes.map((note) => (
         <p class="soft">{note}</p>
       ))}
     </div>

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { NetBenefit } from '../statistics/cut-offs.js';
 import type { Interval } from '../statistics/intervals.js';
 import { decimal, percent } from '../validation/figures.js';
-import type { NamedPopulation } from './tables.js';
+import type { Population } from '../validation/population.js';
 
 interface Axis {
   readonly label: string;
@@ -80,65 +80,53 @@ const Line = ({ kind, points }: { kind: string; points: readonly Point[] }) => (
 const Diagonal = () => <path class="reference" d={`M0 ${SIDE}L${SIDE} 0`} />;
 
 interface Props {
-  readonly populations: readonly NamedPopulation[];
+  readonly population: Population;
 }
 
-export function RocPlot({ populations }: Props) {
+export function RocPlot({ population: { roc, youden } }: Props) {
   const [x, y] = [percentAxis('False positive rate', 1), percentAxis('Sensitivity', 1)];
   const place = placer(x, y);
+  const [cx, cy] = place([1 - (youden?.specificity?.estimate ?? 0), youden?.sensitivity?.estimate ?? 0]);
   return (
     <Plot title="ROC curve" note="The dot is Youden’s optimum." x={x} y={y}>
       <Diagonal />
-      {populations.map(({ id, roc, youden }) => {
-        const [cx, cy] = place([1 - (youden?.specificity?.estimate ?? 0), youden?.sensitivity?.estimate ?? 0]);
-        return (
-          <g class={id}>
-            <Line
-              kind="series"
-              points={roc.map(({ sensitivity, specificity }) => place([1 - specificity, sensitivity]))}
-            />
-            {youden && <circle cx={cx} cy={cy} r={3.5} />}
-          </g>
-        );
-      })}
+      <g class="own">
+        <Line kind="series" points={roc.map(({ sensitivity, specificity }) => place([1 - specificity, sensitivity]))} />
+        {youden && <circle cx={cx} cy={cy} r={3.5} />}
+      </g>
     </Plot>
   );
 }
 
-export function CalibrationPlot({ populations }: Props) {
-  const groups = populations.flatMap(({ calibration }) => calibration?.groups ?? []);
+export function CalibrationPlot({ population: { calibration } }: Props) {
+  const groups = calibration?.groups ?? [];
   if (groups.length === 0) return null;
   const most = axisEnd(Math.max(...groups.flatMap(({ predicted, observed }) => [predicted, observed?.high ?? 0])));
   const [x, y] = [percentAxis('Predicted risk', most), percentAxis('Observed risk', most)];
   const place = placer(x, y);
+  const marks = groups.flatMap(({ predicted, observed }) => {
+    if (!observed) return [];
+    const at = (risk: number): Point => place([predicted, risk]);
+    return [{ centre: at(observed.estimate), ends: [at(observed.low), at(observed.high)] }];
+  });
   return (
     <Plot title="Calibration" note="Above the diagonal, risk is understated." x={x} y={y}>
       <Diagonal />
-      {populations.map(({ id, calibration }) => {
-        const marks = (calibration?.groups ?? []).flatMap(({ predicted, observed }) => {
-          if (!observed) return [];
-          const at = (risk: number): Point => place([predicted, risk]);
-          return [{ centre: at(observed.estimate), ends: [at(observed.low), at(observed.high)] }];
-        });
-        return (
-          <g class={id}>
-            <Line kind="series thin" points={marks.map(({ centre }) => centre)} />
-            {marks.map(({ centre: [cx, cy], ends }) => (
-              <>
-                <Line kind="whisker" points={ends} />
-                <circle cx={cx} cy={cy} r={3} />
-              </>
-            ))}
-          </g>
-        );
-      })}
+      <g class="own">
+        <Line kind="series thin" points={marks.map(({ centre }) => centre)} />
+        {marks.map(({ centre: [cx, cy], ends }) => (
+          <>
+            <Line kind="whisker" points={ends} />
+            <circle cx={cx} cy={cy} r={3} />
+          </>
+        ))}
+      </g>
     </Plot>
   );
 }
 
-/** Of one population, since the line for acting on everyone depends on its event rate. */
-export function DecisionPlot({ population }: { population: NamedPopulation }) {
-  const { id, label, decisionCurve, recalibrated, events, n } = population;
+export function DecisionPlot({ population }: Props) {
+  const { decisionCurve, recalibrated, events, n } = population;
   const local = recalibrated?.decisionCurve ?? [];
   if (decisionCurve.length + local.length === 0) return null;
   const x = percentAxis('Risk at which you would act', 0.5);
@@ -149,13 +137,13 @@ export function DecisionPlot({ population }: { population: NamedPopulation }) {
   const line = (curve: readonly NetBenefit[], of: 'score' | 'everyone') =>
     curve.map((point) => place([point.threshold, point[of]]));
   return (
-    <Plot title="Decision curve" note={`${label}. Higher is better.`} x={x} y={y}>
+    <Plot title="Decision curve" note="Dotted: if recalibrated. Grey: acting on all or none." x={x} y={y}>
       <Line kind="reference" points={[place([0, 0]), place([x.most, 0])]} />
       <Line kind="reference" points={line(local.length > 0 ? local : decisionCurve, 'everyone')} />
       <g class="recalibrated">
         <Line kind="series" points={line(local, 'score')} />
       </g>
-      <g class={id}>
+      <g class="own">
         <Line kind="series" points={line(decisionCurve, 'score')} />
       </g>
     </Plot>
@@ -176,8 +164,8 @@ export const ForestScale = () => (
   </svg>
 );
 
-export const ForestMark = ({ auroc, kind }: { auroc: Interval | null; kind: string }) => (
-  <svg class={`forest ${kind}`} width={FOREST_WIDTH} height={28} aria-hidden="true">
+export const ForestMark = ({ auroc }: { auroc: Interval | null }) => (
+  <svg class="forest own" width={FOREST_WIDTH} height={28} aria-hidden="true">
     <path class="grid" d={FOREST_TICKS.map((tick) => `M${forestX(tick)} 0V28`).join('')} />
     {auroc && <path class="whisker" d={`M${forestX(auroc.low)} 14H${forestX(auroc.high)}`} />}
     {auroc && auroc.estimate >= 0.5 && <circle cx={forestX(auroc.estimate)} cy={14} r={3.5} />}

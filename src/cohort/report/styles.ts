@@ -16,6 +16,11 @@ a { color: var(--accent); }
 .tiles div { padding: 12px 16px; background: var(--wash); border-radius: 8px; }
 .tiles dt { color: var(--soft); font-size: 13px; }
 .tiles dd { margin: 0; font-size: 26px; font-weight: 600; letter-spacing: -0.02em; }
+.answers { margin: 18px 0 12px; }
+.answers div { display: grid; grid-template-columns: 190px 1fr; gap: 24px; padding: 15px 0; border-top: 1px solid var(--rule); }
+.answers dt { color: var(--accent); font-weight: 600; }
+.answers dd { margin: 0; }
+.answers strong { display: block; margin-bottom: 2px; font-size: 16.5px; font-weight: 600; line-height: 1.4; }
 .terms { display: grid; grid-template-columns: 150px 1fr; gap: 10px 20px; margin: 18px 0 0; font-size: 14px; }
 .terms dt { font-weight: 600; }
 .terms dd { margin: 0; }
@@ -25,10 +30,11 @@ a { color: var(--accent); }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 caption { padding-bottom: 4px; font-size: 14px; font-weight: 600; text-align: left; }
 th, td { padding: 4px 0 4px 14px; text-align: right; white-space: nowrap; }
-th { color: var(--soft); font-size: 12px; font-weight: 500; border-bottom: 1px solid var(--soft); }
+thead th, thead td { color: var(--soft); font-size: 12px; font-weight: 500; border-bottom: 1px solid var(--soft); }
 th:first-child, td:first-child { padding-left: 0; }
 td:first-child { font-weight: 500; }
 .label { text-align: left; }
+.long td.label { min-width: 90px; white-space: normal; overflow-wrap: anywhere; }
 tbody tr.first:not(:first-child) td { border-top: 1px solid var(--rule); }
 tbody tr:last-child td { border-bottom: 1px solid var(--rule); }
 .drawing { width: 240px; padding-block: 0; }
@@ -37,8 +43,6 @@ tbody tr:last-child td { border-bottom: 1px solid var(--rule); }
 figure { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 6px; margin: 0; }
 figcaption { color: var(--soft); font-size: 12px; }
 figcaption strong { display: block; color: var(--ink); font-size: 14px; font-weight: 600; }
-.legend { display: flex; flex-wrap: wrap; gap: 4px 22px; justify-content: center; margin: 6px 0 0; padding: 0; list-style: none; font-size: 12px; }
-.legend svg { margin-right: 6px; }
 svg text { fill: var(--soft); font-size: 10px; font-weight: 400; }
 svg text.axis { fill: var(--ink); font-size: 11px; }
 svg circle { fill: currentColor; stroke: #fff; }
@@ -47,26 +51,25 @@ svg circle { fill: currentColor; stroke: #fff; }
 .series { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; stroke-dasharray: var(--dash, none); }
 .thin { stroke-width: 1.25; }
 .whisker { fill: none; stroke: currentColor; stroke-width: 1.25; }
-.complete { color: #0b6aa2; }
-.asCharted { color: #d2620f; --dash: 6 3; }
-.estimate { color: #12866b; --dash: 9 3 2 3; }
+.own { color: #0b6aa2; }
 .recalibrated { color: #7a4aa8; --dash: 2 2.5; }
-.faint { opacity: 0.4; }
-details { margin-top: 8px; }
-summary { color: var(--accent); font-size: 13px; cursor: pointer; }
 @media screen and (max-width: 760px) {
   main { margin: 0; padding: 24px 16px; }
   .tiles { grid-template-columns: 1fr 1fr; }
-  .plots, .terms { grid-template-columns: 1fr; }
+  .plots, .terms, .answers div { grid-template-columns: 1fr; }
+  .answers div { gap: 4px; }
 }
 @page { margin: 14mm; @bottom-right { content: counter(page) ' of ' counter(pages); font: 8pt sans-serif; } }
 @media print {
   body { background: none; zoom: 0.72; print-color-adjust: exact; }
   main { max-width: none; margin: 0; padding: 24px 0 0; }
-  .score { margin: 0; padding: 0; border: 0; break-before: page; }
-  .scroll, .plots, .caveats, .method { break-inside: avoid; }
+  header { font-size: 16px; }
+  .answers strong { font-size: 17.5px; }
+  .sheet { margin: 0; padding: 0; border: 0; break-before: page; }
+  .scroll, .plots, .caveats, .whole, .answers div, tr { break-inside: avoid; }
+  .long .scroll { break-inside: auto; }
+  h2, caption { break-after: avoid; }
   .scroll { margin-top: 14px; overflow: visible; }
   th, td { padding-block: 1px; }
-  details:not([open]) { display: none; }
 }
 `;

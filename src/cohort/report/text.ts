@@ -1,57 +1,60 @@
-import { textTable } from '../output/text-table.js';
-import { count, listed, patients, percent } from '../validation/figures.js';
+import { printable, textTable } from '../output/text-table.js';
+import { count, patients, percent } from '../validation/figures.js';
 import type { Validation } from '../validation/validate.js';
-import { exclusionsOf, findingsOf } from './findings.js';
-import {
-  bandTable,
-  calibrationTable,
-  comparisonTable,
-  cutOffTable,
-  footnotesTo,
-  missingInputs,
-  subgroupTable,
-  summaryTable,
-  type Table,
-} from './tables.js';
+import { said } from './answer.js';
+import { breakdownTable, firstCardTable, reasonTable, stayTable } from './card-tables.js';
+import { findingsOf } from './findings.js';
+import { bandTable, cutOffTable, missingInputs, performanceTable, rankingTable } from './score-tables.js';
+import { answersOf, cautionsOf, leftOutText } from './summary.js';
+import type { Table } from './table.js';
 
-export function tableText({ title, head, labels, rows }: Table): string {
+/** A user's words are among these, and must not steer the terminal. */
+const lines = (...all: readonly (string | undefined)[]): string =>
+  said(...all)
+    .map(printable)
+    .join('\n');
+
+export function tableText({ title, head, labels, rows, notes = [] }: Table): string {
   if (rows.length === 0) return '';
-  return [title, ...textTable([head, ...rows], labels).map((line) => `  ${line}`)].join('\n');
+  return lines(title, ...[...textTable([head, ...rows], labels), ...notes].map((line) => `  ${line}`));
 }
 
-export const cautions = (notes: readonly string[]): string => notes.map((note) => `! ${note}`).join('\n');
+export const cautions = (notes: readonly string[]): string => lines(...notes.map((note) => `! ${note}`));
 
-export function paragraphs(blocks: readonly (string | undefined)[]): string {
-  const text = blocks.filter(Boolean).join('\n\n');
-  return `${[text, ...footnotesTo(text)].join('\n\n')}\n`;
-}
+export const paragraphs = (blocks: readonly (string | undefined)[]): string => `${said(...blocks).join('\n\n')}\n`;
 
 export function cohortText({ outcome, cohort }: Pick<Validation, 'outcome' | 'cohort'>): string {
-  const exclusions = exclusionsOf(cohort);
-  return [
+  return lines(
     `${patients(cohort.n)}; ${count(cohort.events)} (${percent(cohort.events / cohort.n)}) with the outcome: ${outcome.description}.`,
-    ...(exclusions.length > 0 ? [`Left out: ${listed(exclusions)}.`] : []),
+    leftOutText(cohort),
     ...cohort.assumptions,
-  ].join('\n');
+  );
 }
 
-/** The summary comes last, where a terminal leaves it in view. */
+/** The answers come last, where a terminal leaves them in view. A score's own tables are given when it is the only one. */
 export function validationText(validation: Validation): string {
-  const cutOffs = validation.scores.length === 1 ? 'all' : 'main';
+  const { scores } = validation;
+  const isAlone = scores.length === 1;
   return paragraphs([
-    cohortText(validation),
-    ...validation.scores.flatMap((score) => [
-      [`── ${score.name} ──`, ...findingsOf(score), cautions(score.caveats), missingInputs(score)]
-        .filter(Boolean)
-        .join('\n'),
-      ...[calibrationTable(score), bandTable(score), cutOffTable(score, cutOffs), subgroupTable(score)].map(tableText),
+    ...scores.flatMap((score) => [
+      lines(
+        `── ${score.name} ──`,
+        ...findingsOf(score),
+        ...score.caveats.map((note) => `! ${note}`),
+        missingInputs(score),
+      ),
+      ...(isAlone ? [performanceTable(score), bandTable(score), cutOffTable(score)].map(tableText) : []),
     ]),
+    ...(isAlone
+      ? []
+      : ['── The scores ranked (for one’s own tables, add --score) ──', tableText(rankingTable(validation))]),
+    '── The card ──',
+    ...[firstCardTable, stayTable, reasonTable, breakdownTable].map((table) => tableText(table(validation))),
     '── Summary ──',
-    ...[
-      comparisonTable(validation, 'complete'),
-      comparisonTable(validation, 'asCharted'),
-      summaryTable(validation),
-    ].map(tableText),
-    'Complete: the inputs give one result. As charted: everyone, at the low end of their range.',
+    cohortText(validation),
+    ...answersOf(validation).map(({ question, headline, sentences }) =>
+      lines(question, ...[headline, ...sentences].map((sentence) => `  ${sentence}`)),
+    ),
+    cautions(cautionsOf(validation)),
   ]);
 }

@@ -39,13 +39,15 @@ function riskGroups(risks: readonly Level[]): RiskGroup[] {
   });
 }
 
+export function calibrationIntercept(risks: readonly Level[]): Interval | null {
+  const rows = risks.map(({ value, n, events }) => ({ predictors: [], offset: logit(value), n, events }));
+  return logisticRegression(rows)?.intercept ?? null;
+}
+
 export function calibrationFigures(risks: readonly Level[]): CalibrationFigures {
-  const held = logisticRegression(
-    risks.map(({ value, n, events }) => ({ predictors: [], offset: logit(value), n, events })),
-  );
   const free = logisticRegression(risks.map(({ value, n, events }) => ({ predictors: [logit(value)], n, events })));
   return {
-    intercept: held?.intercept ?? null,
+    intercept: calibrationIntercept(risks),
     slope: free?.slopes[0] ?? null,
     meanPredicted: meanValue(risks),
     groups: riskGroups(risks),

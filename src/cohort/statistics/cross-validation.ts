@@ -1,7 +1,7 @@
 import { logistic } from '../../common/log-odds.js';
 import type { Interval } from './intervals.js';
 import { logisticRegression } from './regression.js';
-import { byRisingValue, type Case, type Level, rescale, tally } from './tally.js';
+import { byRisingValue, type Case, type Level, rescale, tally, without } from './tally.js';
 
 export const FOLDS = 10;
 
@@ -26,17 +26,6 @@ export function deal<Patient extends { readonly event: boolean }>(
   let [events, others] = [0, 0];
   for (const patient of patients) hands[(patient.event ? events++ : others++) % count]?.push(patient);
   return hands;
-}
-
-/** The levels less a part of them. Both are in rising order. */
-function without(whole: readonly Level[], part: readonly Level[]): Level[] {
-  let next = 0;
-  return whole.map((level) => {
-    const taken = part[next];
-    if (taken?.value !== level.value) return level;
-    next++;
-    return { value: level.value, n: level.n - taken.n, events: level.events - taken.events };
-  });
 }
 
 /**

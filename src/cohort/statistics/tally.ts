@@ -32,6 +32,17 @@ export const byRisingValue = (a: Level, b: Level): number => a.value - b.value;
 export const rescale = (levels: readonly Level[], scale: (value: number) => number): Level[] =>
   levels.map(({ value, n, events }) => ({ value: scale(value), n, events }));
 
+/** The levels less a part of them. Both are in rising order. */
+export function without(whole: readonly Level[], part: readonly Level[]): Level[] {
+  let next = 0;
+  return whole.map((level) => {
+    const taken = part[next];
+    if (taken?.value !== level.value) return level;
+    next++;
+    return { value: level.value, n: level.n - taken.n, events: level.events - taken.events };
+  });
+}
+
 export function totalOf(groups: readonly Counts[]): Counts {
   let [n, events] = [0, 0];
   for (const group of groups) {

@@ -1,5 +1,5 @@
 // What a reader must know before trusting one score's figures.
-import { INPUTS } from '../../chart/catalogue.js';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { Counts } from '../statistics/tally.js';
 import { ENOUGH_EVENTS } from '../../scores/score.js';
 import { hasTooFewEvents } from './evidence.js';
@@ -33,17 +33,21 @@ function fitting({ fittedOnThesePatients, risk }: ScoreFigures): string[] {
   }
   if (!risk?.cohort) return [];
   const model =
-    risk.source === 'local' ? 'The local risk was fitted on' : 'This is not the published table. It was fitted on';
+    risk.source === 'local' ? 'The local risk was fitted on' : 'This is no published model. It was fitted on';
   return [`${model} ${risk.cohort}; the figures are fair only if these are other patients.`];
 }
+
+/** As in "the published risk". */
+export const riskKind = ({ source }: NonNullable<ScoreFigures['risk']>): string =>
+  source === 'refit' ? 'fitted' : source;
 
 function otherOutcome({ risk }: ScoreFigures, { description }: Outcome): string[] {
   if (!risk) return ['There is no published risk for these bands, so there is no calibration to judge.'];
   if (risk.sameOutcome) return [];
   const consequence = 'the Brier score, calibration and decision curve do not show whether that risk is right';
   return risk.sameOutcome === false
-    ? [`The ${risk.source} risk is of ${risk.outcome}, not of ${description}, so ${consequence}.`]
-    : [`The ${risk.source} risk is of ${risk.outcome}. Unless “${description}” means the same, ${consequence}.`];
+    ? [`The ${riskKind(risk)} risk is of ${risk.outcome}, not of ${description}, so ${consequence}.`]
+    : [`The ${riskKind(risk)} risk is of ${risk.outcome}. Unless “${description}” means the same, ${consequence}.`];
 }
 
 function whoCounts({ notApplicable, outcomeAlreadyMet, sameOutcome, outcome }: ScoreFigures): string[] {
@@ -56,24 +60,25 @@ function whoCounts({ notApplicable, outcomeAlreadyMet, sameOutcome, outcome }: S
   return [...notes, `Included: ${met}.${warning}`];
 }
 
-function neverKnown({ missingInputs, asCharted }: ScoreFigures): string[] {
-  const labels = missingInputs
-    .filter((entry) => entry.patients === asCharted.n)
-    .map(({ input }) => INPUTS[input].label);
-  if (labels.length === 0) return [];
-  return [`No patient has an exact value for ${listed(labels)}, so these figures are for only part of the score.`];
+/** The inputs that every one of these patients lacks. */
+export const lackedByAll = (missing: Iterable<readonly [InputId, number]>, everyone: number): string =>
+  listed([...missing].filter(([, lacking]) => lacking === everyone).map(([input]) => INPUTS[input].label));
+
+export function neverKnown({ name, missingInputs, estimate }: ScoreFigures): string[] {
+  const labels = lackedByAll(
+    missingInputs.map(({ input, patients: lacking }) => [input, lacking]),
+    estimate.n,
+  );
+  return labels ? [`${name} is only partly tested: no patient has an exact value for ${labels}.`] : [];
 }
 
 export function caveatsOf(figures: ScoreFigures, outcome: Outcome): string[] {
-  const { complete, asCharted } = figures;
-  const completeAlone = !asCharted.tooFewEvents && complete.n > 0;
+  const { complete, estimate } = figures;
   return [
-    ...(completeAlone
-      ? fewEvents('the patients with a complete score', complete)
-      : fewEvents('these patients', asCharted)),
+    ...(estimate.n > 0 ? fewEvents('these patients', estimate) : []),
     ...fitting(figures),
     ...neverKnown(figures),
-    ...selection(complete, asCharted),
+    ...selection(complete, estimate),
     ...otherOutcome(figures, outcome),
     ...whoCounts(figures),
   ];

@@ -1,18 +1,13 @@
-import { evaluate } from '../../scores/evaluate.js';
-import { type InputId, type Inputs, rangeOf } from '../../chart/catalogue.js';
+import { evaluate, type Explored } from '../../scores/evaluate.js';
+import type { InputId, Inputs } from '../../chart/catalogue.js';
+import { likelyResult } from '../../scores/likely.js';
 import type { Band, Score } from '../../scores/score.js';
+import { bandAt } from '../../verdict/outlook.js';
 import type { Case } from '../statistics/tally.js';
+import { isInSubgroup, SUBGROUPS } from './groups.js';
 import type { Participant } from './study.js';
 
-export const SUBGROUPS = [
-  { id: 'female', label: 'Female', input: 'sex', from: 0, to: 1 },
-  { id: 'male', label: 'Male', input: 'sex', from: 1, to: 2 },
-  { id: 'age-18-59', label: 'Age 18 to 59', input: 'age', from: 18, to: 60 },
-  { id: 'age-60-74', label: 'Age 60 to 74', input: 'age', from: 60, to: 75 },
-  { id: 'age-75-plus', label: 'Age 75 and over', input: 'age', from: 75, to: Infinity },
-] as const;
-
-/** What validation keeps of one score for one patient. Its value and band are those of the low end. */
+/** What validation keeps of one score for one patient, at the low end of its range or at its likely value. */
 export interface Mark extends Case {
   readonly band: Band | undefined;
   readonly complete: boolean;
@@ -22,12 +17,11 @@ export interface Mark extends Case {
   readonly subgroups: number;
 }
 
-/** A patient whose sex is unknown, or whose age could fall in either of two groups, is in neither. */
-const subgroupsOf = (inputs: Inputs): number =>
-  SUBGROUPS.reduce((bits, { input, from, to }, index) => {
-    const { low, high } = rangeOf(inputs, input);
-    return low >= from && high < to ? bits | (1 << index) : bits;
-  }, 0);
+/** The fingerprints of the patients that a score's points, and its local risk, were fitted on. */
+export interface FittedOn {
+  readonly points?: readonly string[] | undefined;
+  readonly risk?: readonly string[] | undefined;
+}
 
 /** One score's results, a row for each patient. Columns of plain numbers keep a large cohort small in memory. */
 export class MarkSheet {
@@ -35,21 +29,24 @@ export class MarkSheet {
   outcomeMet = 0;
   readonly missing = new Map<InputId, number>();
   private readonly lows: number[] = [];
+  private readonly highs: number[] = [];
   private readonly estimates: number[] = [];
   private readonly bands: (Band | undefined)[] = [];
   private readonly certainty: ('not-applicable' | 'open' | 'band' | 'complete')[] = [];
 
-  /** The fingerprints are of the patients that its scorecard and calibration were fitted on. */
   constructor(
     readonly score: Score,
-    readonly fingerprints: readonly string[] = [],
+    readonly fittedOn: FittedOn = {},
   ) {}
 
-  add(inputs: Inputs, row: number): void {
-    const { result, lowBand } = evaluate(this.score, inputs);
+  add(inputs: Inputs, likely: Inputs, row: number, explored: Explored): void {
+    const { result, lowBand } = evaluate(this.score, inputs, explored);
     const scored = result.status === 'not-applicable' ? undefined : result;
-    this.lows[row] = scored?.low ?? NaN;
-    if (this.score.estimate) this.estimates[row] = scored?.estimate ?? NaN;
+    const { low = NaN, high = NaN, estimate } = scored ?? {};
+    this.lows[row] = low;
+    this.highs[row] = high;
+    this.estimates[row] =
+      estimate ?? (low < high ? Math.min(high, Math.max(low, likelyResult(this.score, likely))) : low);
     this.bands[row] = lowBand;
     this.certainty[row] = result.status === 'bounded' ? (result.band ? 'band' : 'open') : result.status;
     if (!scored) this.notApplicable++;
@@ -63,9 +60,20 @@ export class MarkSheet {
       const certainty = this.certainty[row];
       if (certainty === 'not-applicable') return null;
       const value = (at === 'low' ? this.lows : this.estimates)[row] ?? NaN;
-      const band = at === 'low' ? this.bands[row] : this.score.bands.findLast(({ from }) => value >= from);
+      const band = at === 'low' ? this.bands[row] : this.likelyBand(value, this.bands[row]);
       return { value, event, band, complete: certainty === 'complete', bandIsCertain: certainty !== 'open', subgroups };
     });
+  }
+
+  /** How many patients lie between two results: by a pooled score's estimate, and by any other's whole range. */
+  countWithin(least: number, most: number): number {
+    const [lows, highs] = this.score.pool ? [this.estimates, this.estimates] : [this.lows, this.highs];
+    return lows.filter((low, row) => low >= least && (highs[row] ?? NaN) <= most).length;
+  }
+
+  /** One term alone may already have reached a band that the total does not. */
+  private likelyBand(value: number, lowBand: Band | undefined): Band | undefined {
+    return lowBand && value < lowBand.from ? lowBand : bandAt(this.score, value);
   }
 }
 
@@ -76,10 +84,18 @@ export interface Entry {
 }
 
 /** What a study should keep of each patient, who is scored into every sheet. */
-export function enterIn(sheets: readonly MarkSheet[]): (patient: { readonly inputs: Inputs }) => Entry {
+export function enterIn(
+  sheets: readonly MarkSheet[],
+  likelyInputs: (inputs: Inputs) => Inputs,
+): (patient: { readonly inputs: Inputs }) => Entry {
   let rows = 0;
   return ({ inputs }) => {
-    for (const sheet of sheets) sheet.add(inputs, rows);
-    return { row: rows++, subgroups: subgroupsOf(inputs) };
+    const [likely, explored] = [likelyInputs(inputs), new Map() as Explored];
+    for (const sheet of sheets) sheet.add(inputs, likely, rows, explored);
+    const subgroups = SUBGROUPS.reduce(
+      (bits, group, index) => bits | (Number(isInSubgroup(inputs, group)) << index),
+      0,
+    );
+    return { row: rows++, subgroups };
   };
 }

@@ -16,7 +16,8 @@ import { type Interval, proportion } from '../statistics/intervals.js';
 import { logit } from '../../common/log-odds.js';
 import { byRisingValue, countEvents, type Counts, type Level, rescale, tally, totalOf } from '../statistics/tally.js';
 import { canBeModelled, hasTooFewEvents } from './evidence.js';
-import { type Mark, SUBGROUPS } from './marks.js';
+import { SUBGROUPS } from './groups.js';
+import type { Mark } from './marks.js';
 
 // Risks are fractions throughout. A cut-off is in the score's own unit.
 
@@ -79,7 +80,8 @@ export function publishedRisks(score: Score, marks: readonly Mark[], levels: rea
     .sort(byRisingValue);
 }
 
-function shownRisks(score: Score, marks: readonly Mark[], levels: readonly Level[]): Level[] {
+/** The site's risk if it has one, else the published risk. */
+export function shownRisks(score: Score, marks: readonly Mark[], levels: readonly Level[]): Level[] {
   if (!score.calibration) return publishedRisks(score, marks, levels);
   return rescale(levels, (value) => fraction(localRiskAt(score, value) ?? NaN));
 }
@@ -107,8 +109,11 @@ function recalibrated(score: Score, marks: readonly Mark[]): Population['recalib
   return { brier: brier(risks), decisionCurve: decisionCurve(risks, RISK_THRESHOLDS) };
 }
 
-function cutOffValues(score: Score, levels: readonly Level[]): number[] {
-  if (levels.length === 0) return [];
+/** The first high band, or else the last band of a score that has none. */
+export const cutOffInForce = ({ bands }: Score): Band | undefined =>
+  bands.find(({ level }) => level === 'high') ?? bands.slice(1).at(-1);
+
+export function cutOffValues(score: Score, levels: readonly Level[]): number[] {
   const usual = score.unit === 'points' ? levels.slice(1).map(({ value }) => value) : PERCENT_CUT_OFFS;
   return [...new Set([...usual, ...score.bands.slice(1).map(({ from }) => from)])].sort((a, b) => a - b);
 }
@@ -129,7 +134,7 @@ export function describePopulation(score: Score, marks: readonly Mark[]): Popula
     decisionCurve: hasRisk ? decisionCurve(risks, RISK_THRESHOLDS) : [],
     recalibrated: recalibrated(score, marks),
     bands: score.bands.map((band) => bandFigures(score, band, marks)),
-    cutOffs: cutOffTable(levels, cutOffValues(score, levels)),
+    cutOffs: levels.length > 0 ? cutOffTable(levels, cutOffValues(score, levels)) : [],
     youden: cutOffTable(levels, optimum === undefined ? [] : [optimum])[0] ?? null,
     roc: rocCurve(levels),
     subgroups: SUBGROUPS.map(({ id, label }, index) => {

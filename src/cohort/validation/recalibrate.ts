@@ -1,16 +1,19 @@
-import type { Score } from '../../scores/score.js';
+import { ENOUGH_EVENTS, type Score } from '../../scores/score.js';
 import { brier, type CalibrationFigures, calibrationFigures } from '../statistics/calibration.js';
 import { crossValidatedRisks, fitRiskLine, FOLDS, type RiskLine } from '../statistics/cross-validation.js';
 import { countEvents, type Counts, rescale, tally } from '../statistics/tally.js';
-import { fewEvents, selection } from './caveats.js';
+import { fewEvents, lackedByAll, selection } from './caveats.js';
 import { canBeModelled, LEAST_EVENTS } from './evidence.js';
-import { count, patients, percent, withInterval } from './figures.js';
+import { count, inUnit, patients, percent, withInterval } from './figures.js';
 import { isSameOutcome } from './outcome.js';
 import { predictorOf, publishedRisks } from './population.js';
 import type { Entry, Mark, MarkSheet } from './marks.js';
 import type { Study } from './study.js';
 
-export type FittingPopulation = 'complete' | 'asCharted';
+export type FittingPopulation = 'complete' | 'asCharted' | 'estimate';
+
+/** A card quotes a pooled score's local risk at its estimate, and any other's at both ends of its range. */
+export const populationFor = ({ pool }: Score): FittingPopulation => (pool ? 'estimate' : 'complete');
 
 export interface Recalibration extends Counts {
   readonly line: RiskLine;
@@ -32,30 +35,59 @@ function otherOutcome(score: Score, outcome: string): string[] {
 }
 
 /** Bands do not move with a calibration, so a card could call a patient low and give a risk that is not. */
-function riskyLowBand(marks: readonly Mark[]): string[] {
-  const { n, events } = countEvents(marks.filter(({ band, bandIsCertain }) => bandIsCertain && band?.level === 'low'));
+function riskyLowBand({ pool }: Score, marks: readonly Mark[]): string[] {
+  const { n, events } = countEvents(
+    marks.filter(({ band, bandIsCertain }) => (bandIsCertain || pool) && band?.level === 'low'),
+  );
   if (n === 0 || events < 0.1 * n) return [];
   return [
     `${percent(events / n)} of the patients in the low band had the outcome. Recalibration moves no band: consider a lower cut-off.`,
   ];
 }
 
+function tooFew({ score, missing }: MarkSheet, counts: Counts, everyone: Counts): string {
+  if (everyone.n === 0) return `${score.name} cannot be recalibrated: it applies to none of these patients.`;
+  const remedy = canBeModelled(everyone)
+    ? '--population estimate uses everyone, at their likely value.'
+    : `Even among all ${patients(everyone.n)}, ${count(everyone.events)} had the outcome, which is too few or too many.`;
+  if (counts.n === 0) {
+    const lacking = lackedByAll(missing, everyone.n);
+    const cause = lacking ? `: none has an exact value for ${lacking}` : '';
+    return `${score.name} is complete for none of the ${patients(everyone.n)}${cause}. ${remedy}`;
+  }
+  const incomplete = everyone.n - counts.n;
+  return (
+    `Too few events to recalibrate ${score.name}: ${count(counts.events)} of ${patients(counts.n)} had the outcome, ` +
+    `and it takes at least ${LEAST_EVENTS} with it and ${LEAST_EVENTS} without.` +
+    (incomplete > 0 ? ` The score is incomplete for ${count(incomplete)} more. ${remedy}` : '')
+  );
+}
+
+/** When a card will keep the local risk to itself. */
+function notQuoted(sheet: MarkSheet, counts: Counts, everyone: Counts, [least, most]: Recalibration['seen']): string[] {
+  const { score } = sheet;
+  if (counts.events < ENOUGH_EVENTS) {
+    const more =
+      everyone.events >= ENOUGH_EVENTS ? ` With --population estimate there are ${count(everyone.events)}.` : '';
+    return [
+      `No card will quote this risk: that takes ${ENOUGH_EVENTS} patients with the outcome, and it was fitted on ${count(counts.events)}.${more}`,
+    ];
+  }
+  const outside = everyone.n - sheet.countWithin(least, most);
+  if (outside === 0) return [];
+  return [
+    `Cards quote this risk only for results from ${inUnit(score, least)} to ${inUnit(score, most)}, so not for ${count(outside)} of these ${patients(everyone.n)}.`,
+  ];
+}
+
 /** Fits the line from a score to local risk, or says why the patients cannot support one. */
 export function recalibrate(sheet: MarkSheet, study: Study<Entry>, population: FittingPopulation): Recalibration {
-  const { score, fingerprints } = sheet;
-  const everyone = sheet.marks(study.patients).filter((mark) => mark !== null);
-  const marks = everyone.filter((mark) => mark.complete || population === 'asCharted');
-  const counts = countEvents(marks);
-  if (!canBeModelled(counts)) {
-    const incomplete = everyone.length - marks.length;
-    throw new Error(
-      `Too few events to recalibrate ${score.name}: ${count(counts.events)} of ${patients(counts.n)} had the outcome, ` +
-        `and it takes at least ${LEAST_EVENTS} with it and ${LEAST_EVENTS} without.` +
-        (incomplete > 0
-          ? ` The score is incomplete for ${count(incomplete)} more; \`validate --score ${score.id}\` lists what they lack.`
-          : ''),
-    );
-  }
+  const { score, fittedOn } = sheet;
+  const at = population === 'estimate' ? 'estimate' : 'low';
+  const all = sheet.marks(study.patients, at).filter((mark) => mark !== null);
+  const marks = all.filter((mark) => mark.complete || population !== 'complete');
+  const [counts, everyone] = [countEvents(marks), countEvents(all)];
+  if (!canBeModelled(counts)) throw new Error(tooFew(sheet, counts, everyone));
 
   const [values, predictor] = [tally(marks), predictorOf(score)];
   const [line, risks] = [fitRiskLine(rescale(values, predictor)), crossValidatedRisks(marks, predictor)];
@@ -73,26 +105,28 @@ export function recalibrate(sheet: MarkSheet, study: Study<Entry>, population: F
   const before = publishedRisks(score, marks, values);
   const { intercept, slope, meanPredicted } = calibrationFigures(risks);
   const [brierBefore, brierAfter] = [before.length > 0 ? brier(before) : null, brier(risks)];
+  const seen = [values[0]?.value ?? NaN, values.at(-1)?.value ?? NaN] as const;
   const rate = counts.events / counts.n;
   return {
     ...counts,
     line,
-    seen: [values[0]?.value ?? NaN, values.at(-1)?.value ?? NaN],
+    seen,
     brierBefore,
     brierOfEventRate: rate * (1 - rate),
     crossValidated: { folds: FOLDS, brier: brierAfter, intercept, slope, meanPredicted },
     caveats: [
-      ...fewEvents('these patients', counts),
-      ...selection(counts, countEvents(everyone)),
-      ...riskyLowBand(marks),
+      ...notQuoted(sheet, counts, everyone, seen),
+      ...(counts.events < ENOUGH_EVENTS ? [] : fewEvents('these patients', counts)),
+      ...selection(counts, everyone),
+      ...riskyLowBand(score, marks),
       ...otherOutcome(score, study.outcome.description),
-      ...(marks.some((mark) => !mark.complete)
+      ...(population === 'asCharted' && marks.some((mark) => !mark.complete)
         ? [
             'The line was fitted on the low ends of ranges, so it will tend to overstate the risk of a fully tested patient.',
           ]
         : []),
-      ...(fingerprints.includes(study.fingerprint)
-        ? ['The scorecard was fitted on these patients, so the cross-validated figures flatter it.']
+      ...(fittedOn.points?.includes(study.fingerprint)
+        ? ['The score was fitted on these patients, so the cross-validated figures flatter it.']
         : []),
       ...(brierBefore !== null && brierAfter >= brierBefore
         ? ['Recalibration does not improve the Brier score in these patients.']

@@ -1,13 +1,15 @@
 import { hash } from 'node:crypto';
-import type { Inputs } from '../../chart/catalogue.js';
-import { count } from './figures.js';
+import type { ChartedPatient, SkippedPatient } from '../sources/cohort-patient.js';
+import { count, listed } from './figures.js';
 import { type Outcome, presentAtStart } from './outcome.js';
 
 /** A patient as read. The event is undefined when the outcome is not known. */
-export interface Entrant {
-  readonly id: string;
-  readonly inputs: Inputs;
+export interface Entrant extends Pick<
+  ChartedPatient,
+  'id' | 'inputs' | 'situation' | 'chart' | 'readAt' | 'endOfStay'
+> {
   readonly event: boolean | undefined;
+  readonly eventTime?: number | undefined;
   readonly columns: Readonly<Record<string, string | undefined>>;
 }
 
@@ -27,7 +29,12 @@ export interface Participant<Kept> {
 /** How many patients were read, and how many of them are in no figure. */
 export interface Intake {
   readonly read: number;
+  /** The sum of the next two, which count patients by the reason. */
   readonly skipped: number;
+  readonly ineligible: Readonly<Record<string, number>>;
+  readonly unreadable: Readonly<Record<string, number>>;
+  /** Lines, rows and files that could not be read, and so may hold patients who are counted nowhere. */
+  readonly partsLost: number;
   readonly filteredOut: number;
   readonly outcomeUnknown: number;
   /** To "predict" an outcome that was there at presentation would flatter any score. */
@@ -51,6 +58,8 @@ export interface StudyPlan<Kept> {
   readonly outcome: Outcome;
   readonly filters?: readonly Filter[] | undefined;
   readonly assumptions?: readonly string[];
+  /** Asked once the input has been read. */
+  readonly partsLost?: () => number;
   readonly seed?: string | undefined;
   /** What to hold in memory for each patient. */
   readonly keep: (entrant: Entrant) => Kept;
@@ -69,15 +78,30 @@ export function fingerprintOf(patients: readonly { readonly trace: string }[]): 
 
 const sameText = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
 
-/** `null` stands for a patient or row that could not be read. */
+/** Who was read but is in no figure. */
+export function exclusionsOf(intake: Intake): string[] {
+  const { ineligible, unreadable, filteredOut, outcomeAtPresentation, outcomeUnknown, filters } = intake;
+  const groups: (readonly [number, string])[] = [
+    ...Object.entries(ineligible).map(([reason, size]) => [size, `not eligible (${reason})`] as const),
+    ...Object.entries(unreadable).map(([reason, size]) => [size, `unreadable (${reason})`] as const),
+    [filteredOut, `who did not match --where ${filters.join(', ')}`],
+    [outcomeAtPresentation, 'who already had the outcome at presentation'],
+    [outcomeUnknown, 'with no known outcome'],
+  ];
+  return groups.filter(([size]) => size > 0).map(([size, why]) => `${count(size)} ${why}`);
+}
+
 export async function gatherStudy<Kept>(
-  entrants: AsyncIterable<Entrant | null> | Iterable<Entrant | null>,
+  entrants: AsyncIterable<Entrant | SkippedPatient> | Iterable<Entrant | SkippedPatient>,
   plan: StudyPlan<Kept>,
 ): Promise<Study<Kept>> {
   const { outcome, filters = [], assumptions = [], seed = '1', keep } = plan;
   const intake = {
     read: 0,
     skipped: 0,
+    ineligible: {} as Record<string, number>,
+    unreadable: {} as Record<string, number>,
+    partsLost: 0,
     filteredOut: 0,
     outcomeUnknown: 0,
     outcomeAtPresentation: 0,
@@ -89,7 +113,9 @@ export async function gatherStudy<Kept>(
   const isPresent = presentAtStart(outcome);
   for await (const entrant of entrants) {
     intake.read++;
-    if (!entrant) {
+    if ('skipped' in entrant) {
+      const byReason = entrant.isUnreadable ? intake.unreadable : intake.ineligible;
+      byReason[entrant.skipped] = (byReason[entrant.skipped] ?? 0) + 1;
       intake.skipped++;
       continue;
     }
@@ -107,12 +133,10 @@ export async function gatherStudy<Kept>(
       patients.push({ event, kept: keep(entrant), trace, lot });
     }
   }
+  intake.partsLost = plan.partsLost?.() ?? 0;
   if (patients.length === 0) {
-    throw new Error(
-      `No patient is left to analyse. Of ${count(intake.read)} read, ${count(intake.skipped)} were skipped, ` +
-        `${count(intake.filteredOut)} did not match --where, ${count(intake.outcomeAtPresentation)} had the outcome at presentation, ` +
-        `and ${count(intake.outcomeUnknown)} had no known "${outcome.name}".`,
-    );
+    const why = listed(exclusionsOf(intake));
+    throw new Error(`No patient is left to analyse for "${outcome.name}". Of ${count(intake.read)} read: ${why}.`);
   }
   patients.sort((a, b) => a.lot - b.lot);
   const fingerprint = fingerprintOf(patients);

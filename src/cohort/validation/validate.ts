@@ -1,19 +1,28 @@
 import type { InputId } from '../../chart/catalogue.js';
 import type { Score } from '../../scores/score.js';
+import type { Panel } from '../../verdict/panel.js';
 import { type AurocComparison, compareAurocs } from '../statistics/auroc.js';
 import { countEvents, type Counts } from '../statistics/tally.js';
+import { type Breakdown, breakdownsOf } from './breakdowns.js';
+import { type Alerts, alertsOf } from './card/alerts.js';
+import type { Judge, JudgedPatient } from './card/judged.js';
+import type { TrialFigures } from './card/trial.js';
+import type { Division } from './groups.js';
 import { caveatsOf } from './caveats.js';
 import { hasTooFewEvents } from './evidence.js';
 import { isSameOutcome, type Outcome } from './outcome.js';
-import { type BandFigures, bandFigures, describePopulation, type Population } from './population.js';
-import type { Entry, Mark, MarkSheet } from './marks.js';
-import type { Intake, Study } from './study.js';
+import { type BandFigures, bandFigures, cutOffInForce, describePopulation, type Population } from './population.js';
+import { enterIn, type Entry, type Mark, type MarkSheet } from './marks.js';
+import { type Ranking, rankingOf } from './ranking.js';
+import type { Entrant, Intake, Study } from './study.js';
 
 export interface ScoreFigures {
   readonly id: string;
   readonly name: string;
   readonly unit: Score['unit'];
   readonly citation: string;
+  /** A card goes by a pooled score's estimate, and by any other's whole range. */
+  readonly pooled: boolean;
   /** What the score was made to predict, and whether that is this cohort's outcome. Null: the words do not tell. */
   readonly outcome: string;
   readonly sameOutcome: boolean | null;
@@ -31,12 +40,14 @@ export interface ScoreFigures {
   readonly outcomeAlreadyMet: number;
   readonly missingInputs: readonly { readonly input: InputId; readonly patients: number }[];
   readonly bandCutOffs: readonly number[];
+  /** Where its high band starts, as the service is set up. */
+  readonly cutOffInForce: { readonly band: string; readonly atLeast: number } | null;
   /** The bands as cards would name them: only where both ends of the range agree. */
   readonly certainBands: readonly BandFigures[];
   readonly complete: Population;
   readonly asCharted: Population;
-  /** Everyone, at the score's own estimate, if it makes one. */
-  readonly estimate?: Population;
+  /** Everyone, at their likely value. */
+  readonly estimate: Population;
 }
 
 export interface ScoreValidation extends ScoreFigures {
@@ -50,13 +61,42 @@ export interface Comparison {
   readonly second: string;
   readonly complete: PairFigures;
   readonly asCharted: PairFigures;
+  readonly estimate: PairFigures;
 }
 
 export interface Validation {
   readonly outcome: Outcome;
   readonly cohort: Intake & Counts;
+  readonly alerts: Alerts;
+  readonly ranking: Ranking;
+  /** The id of the score that the summary dwells on: the card's lead, if that is among them. */
+  readonly featured: string;
+  readonly breakdowns: readonly Breakdown[];
   readonly scores: readonly ScoreValidation[];
   readonly comparisons: readonly Comparison[];
+}
+
+export interface ValidationPlan {
+  readonly sheets: readonly MarkSheet[];
+  readonly panel: Panel;
+  readonly judge: Judge;
+  readonly divisions: readonly Division[];
+  /** For a silent trial, once every patient has been judged. */
+  readonly trial?: (() => TrialFigures) | undefined;
+}
+
+/** All that is kept of a patient, whose chart can then be let go. */
+export interface Subject extends Entry {
+  readonly judged: JudgedPatient | undefined;
+  readonly values: readonly (string | undefined)[];
+}
+
+export function subjectsFor({ sheets, panel, judge, divisions }: ValidationPlan): (entrant: Entrant) => Subject {
+  const enter = enterIn(sheets, panel.likelyInputs);
+  return (entrant) => {
+    const { row, subgroups } = enter(entrant);
+    return { row, subgroups, judged: judge(entrant), values: divisions.map(({ valueOf }) => valueOf(entrant)) };
+  };
 }
 
 type Marks = readonly (Mark | null)[];
@@ -70,9 +110,16 @@ function riskOf(score: Score, outcome: Outcome): ScoreFigures['risk'] {
   return { source: cohort === null ? 'published' : 'refit', ...subject, cohort };
 }
 
-function validateScore(sheet: MarkSheet, all: Marks, study: Study<Entry>): ScoreValidation {
-  const { score, fingerprints } = sheet;
-  const atEstimate = score.estimate && sheet.marks(study.patients, 'estimate').filter((mark) => mark !== null);
+interface Column {
+  readonly sheet: MarkSheet;
+  /** At the low end of each range, and at the likely value. */
+  readonly all: Marks;
+  readonly likely: Marks;
+}
+
+function validateScore({ sheet, all, likely }: Column, study: Study<Entry>): ScoreValidation {
+  const { score, fittedOn } = sheet;
+  const inForce = cutOffInForce(score);
   const marks = all.filter((mark) => mark !== null);
   const complete = marks.filter((mark) => mark.complete);
   const certain = marks.filter((mark) => mark.bandIsCertain);
@@ -82,20 +129,25 @@ function validateScore(sheet: MarkSheet, all: Marks, study: Study<Entry>): Score
     name: score.name,
     unit: score.unit,
     citation: score.citation,
+    pooled: score.pool !== undefined,
     outcome: score.outcome,
     sameOutcome: isSameOutcome(score.outcome, study.outcome.description),
     risk: riskOf(score, study.outcome),
-    fittedOnThesePatients: fingerprints.includes(study.fingerprint),
+    fittedOnThesePatients: [fittedOn.points, fittedOn.risk].some((sets) => sets?.includes(study.fingerprint)),
     notApplicable: sheet.notApplicable,
     outcomeAlreadyMet: sheet.outcomeMet,
     missingInputs: [...sheet.missing]
       .map(([input, patients]) => ({ input, patients }))
       .sort((a, b) => b.patients - a.patients),
     bandCutOffs: score.bands.slice(1).map(({ from }) => from),
+    cutOffInForce: inForce ? { band: inForce.id, atLeast: inForce.from } : null,
     certainBands: score.bands.map((band) => bandFigures(score, band, certain)),
     complete: complete.length === marks.length ? asCharted : describePopulation(score, complete),
     asCharted,
-    ...(atEstimate && { estimate: describePopulation(score, atEstimate) }),
+    estimate: describePopulation(
+      score,
+      likely.filter((mark) => mark !== null),
+    ),
   };
   return { ...figures, caveats: caveatsOf(figures, study.outcome) };
 }
@@ -112,19 +164,53 @@ function comparePair(a: Marks, b: Marks, counts: (mark: Mark) => boolean): PairF
   return { ...shared, tooFewEvents: hasTooFewEvents(shared), ...compareAurocs(first, second) };
 }
 
-export function validate(sheets: readonly MarkSheet[], study: Study<Entry>): Validation {
-  const columns = sheets.map((sheet) => ({ sheet, id: sheet.score.id, all: sheet.marks(study.patients) }));
+const comparisonsOf = (columns: readonly Column[]): Comparison[] =>
+  columns.flatMap((first, index) =>
+    columns.slice(index + 1).map((second) => ({
+      first: first.sheet.score.id,
+      second: second.sheet.score.id,
+      complete: comparePair(first.all, second.all, (mark) => mark.complete),
+      asCharted: comparePair(first.all, second.all, () => true),
+      estimate: comparePair(first.likely, second.likely, () => true),
+    })),
+  );
+
+export function validate({ sheets, panel, divisions, trial }: ValidationPlan, study: Study<Subject>): Validation {
+  const { patients, outcome } = study;
+  const cards = patients.map(({ event, kept: { judged } }) => judged && { ...judged, event });
+  const alerts = alertsOf(
+    cards.filter((card) => card !== undefined),
+    panel,
+    trial?.() ?? null,
+  );
+  const columns = sheets.map((sheet) => ({
+    sheet,
+    all: sheet.marks(patients),
+    likely: sheet.marks(patients, 'estimate'),
+  }));
+  const featured = columns.find(({ sheet }) => sheet.score.id === panel.lead.id) ?? columns[0];
+  if (!featured) throw new Error('Name at least one score.');
+  const { score } = featured.sheet;
+  const members = patients.map(({ event, kept: { values } }, index) => ({
+    event,
+    values,
+    card: cards[index],
+    mark: featured.likely[index] ?? null,
+  }));
   return {
-    outcome: study.outcome,
-    cohort: { ...study.intake, ...countEvents(study.patients) },
-    scores: columns.map(({ sheet, all }) => validateScore(sheet, all, study)),
-    comparisons: columns.flatMap((first, index) =>
-      columns.slice(index + 1).map((second) => ({
-        first: first.id,
-        second: second.id,
-        complete: comparePair(first.all, second.all, (mark) => mark.complete),
-        asCharted: comparePair(first.all, second.all, () => true),
+    outcome,
+    cohort: { ...study.intake, ...countEvents(patients) },
+    alerts,
+    ranking: rankingOf(
+      columns.map(({ sheet, likely }) => ({
+        id: sheet.score.id,
+        marks: likely,
+        isFlattered: sheet.fittedOn.points?.includes(study.fingerprint) ?? false,
       })),
     ),
+    featured: score.id,
+    breakdowns: breakdownsOf(members, divisions, score, riskOf(score, outcome)?.sameOutcome === true),
+    scores: columns.map((column) => validateScore(column, study)),
+    comparisons: comparisonsOf(columns),
   };
 }
