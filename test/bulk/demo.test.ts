@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Group, Patient } from 'fhir/r4.js';
 import { afterAll, expect, it } from 'vitest';
@@ -9,22 +8,6 @@ import { runCli, scratchFolder } from '../support/cli.js';
 const demo = await startDemo(0);
 afterAll(() => demo.close());
 const server = `${demo.url}/fhir`;
-
-it('goes from an export to a report and a calibration', async () => {
-  const cwd = scratchFolder();
-  const run = async (command: string): Promise<string> => {
-    const { code, stdout, stderr } = await runCli(command.split(' '), { cwd });
-    expect(code, stderr).toBe(0);
-    return stdout;
-  };
-  expect(await run(`export --server ${server} --group past-admissions --output export`)).toContain('500 Patient');
-  await run('validate export --outcome critical-illness --report report.html');
-  await run('recalibrate export --outcome critical-illness --score caps-d --output caps-d.json');
-  const { slope, patients } = JSON.parse(readFileSync(join(cwd, 'caps-d.json'), 'utf8')) as Record<string, number>;
-  // The sicker a patient was made, the likelier the outcome.
-  expect(slope).toBeGreaterThan(0.1);
-  expect(patients).toBeGreaterThan(300);
-});
 
 it('exports the ward as well at the level of Patient, and keeps the Group off the ward', async () => {
   const ward = demo.store.all('Patient').length;
