@@ -28,6 +28,7 @@ export function readingJson(
     value: value && valueOf(value, definition),
     unit: value && definition.unit,
     sources: evidence.length > 0 ? evidence.slice(0, mostSources).map(sourceOf) : undefined,
+    moreSources: evidence.length > mostSources ? evidence.length - mostSources : undefined,
     stale: stale && sourceOf(stale),
     unusable: unusable && sourceOf(unusable),
     doubt,

@@ -31,7 +31,6 @@ export interface CardRecord {
   delivery: Delivery;
   /** What a later card is compared with, should this one be dismissed. */
   snapshot: Snapshot;
-  /** The card, exactly as it is sent. */
   cardJson: string;
   /** The inputs and their sources. */
   chart: unknown;

@@ -2,6 +2,7 @@
 import { INPUTS } from '../chart/catalogue.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import { fieldsOf } from '../common/json.js';
+import { parseJson } from '../common/json-text.js';
 import { exactly } from '../common/range.js';
 import { type Dismissal, DISMISSAL_LIFETIME, type Snapshot, watchedValues } from '../verdict/dismissal.js';
 import type { Database } from './tables.js';
@@ -13,7 +14,7 @@ export interface DismissalQuery {
 
 /** The first release kept only bands with a dismissal. The values are in the record of the card. */
 function valuesOnRecord(chartJson: string | null): Snapshot['values'] {
-  const inputs = fieldsOf(fieldsOf(JSON.parse(chartJson ?? '{}')).inputs);
+  const inputs = fieldsOf(fieldsOf(parseJson(chartJson ?? '')).inputs);
   return watchedValues(Object.keys(inputs), (id) => {
     const { value, basis } = fieldsOf(inputs[id]);
     const { low, high } = fieldsOf(value);

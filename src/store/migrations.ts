@@ -5,7 +5,7 @@ const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const key = (column: ColumnDefinitionBuilder) => column.notNull().primaryKey();
 
 /** Step n takes a store from version n − 1 to n. Add to the end; never change a step that has been released. */
-export const migrations: ((database: Database) => Promise<void>)[] = [createVersion1, addPurgeClock];
+export const migrations: ((database: Database) => Promise<void>)[] = [createVersion1, upgradeToVersion2];
 
 async function createVersion1({ schema }: Database): Promise<void> {
   const statements = [
@@ -60,6 +60,8 @@ async function createVersion1({ schema }: Database): Promise<void> {
   for (const statement of statements) await statement.execute();
 }
 
-async function addPurgeClock({ schema }: Database): Promise<void> {
+async function upgradeToVersion2({ schema }: Database): Promise<void> {
+  // SQLite takes any name for a type, and stores bytes as they are.
+  await schema.alterTable('cards').addColumn('packed_json', 'bytea').execute();
   await schema.createTable('purge_clock').addColumn('id', 'integer', key).addColumn('time', 'text', required).execute();
 }

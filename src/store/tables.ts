@@ -45,7 +45,8 @@ export interface FeedbackRow {
 
 export interface Tables {
   schema_version: { version: number };
-  cards: CardRow;
+  /** `packed_json` takes the place of `card_json` and `chart_json`, which are then empty. */
+  cards: CardRow & { packed_json: Uint8Array | null };
   feedback: FeedbackRow;
   dismissals: { feedback_id: string; audience: string; dismissed_at: string; severity_json: string };
   used_tokens: { id: string; expires_at: string };

@@ -10,7 +10,7 @@ import { coded, finding } from '../support/resources.js';
 import { TestService } from '../support/service.js';
 import { factsIn, filesIn, lent, ofType, resourcesIn, saidBy, tally, textIn } from './records.js';
 
-const ICD_10 = 'http://mimic.mit.edu/fhir/mimic/CodeSystem/mimic-entry-icd10';
+const ICD_10 = 'http://mimic.mit.edu/fhir/mimic/CodeSystem/mimic-diagnosis-icd10';
 const resources = resourcesIn(...filesIn('mimic-iv-demo-fhir', /\.ndjson\.gz$/));
 const conditions = ofType('Condition', resources);
 const aliased = await loadSite({

@@ -104,9 +104,9 @@ describe('Cerner', () => {
     expect(valueOf('on-oxygen', chartAt('2022-06-05T09:00:00Z', saturation))).toBe(1);
   });
 
-  it('reports a respiratory rate of 92, and a white count that is a garbled string', () => {
+  it('reports a respiratory rate of 92, a white count that is a garbled string, and a result that is withheld', () => {
     const said = saidBy(...observations).filter((line) => line.includes(':'));
-    expect(said.sort()).toEqual(['leukocytes: unknown unit', 'respiratory-rate: implausible value']);
+    expect(said.sort()).toEqual(['haemoglobin: no value', 'leukocytes: unknown unit', 'respiratory-rate: implausible value']);
   });
 
   it('reads 27 °C, which a living patient can have, as it is written', () => {

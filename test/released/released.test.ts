@@ -76,6 +76,8 @@ describe('the database', () => {
     await using service = await serve(hospital());
     expect((await service.view(wellChart({ rate: 26 }), 'triage')).body).toEqual({ cards: [] });
     expect((await service.view(wellChart({ rate: 26, spo2: 85 }), 'triage')).card?.indicator).toBe('critical');
+    // Neither the indicator nor a band moves.
+    expect((await service.view(wellChart({ rate: 34 }), 'triage')).card?.indicator).toBe('warning');
     await using nextDay = await serve(hospital(), NOW + 25 * HOUR);
     expect((await nextDay.view(wellChart({ rate: 26 }), 'triage')).card).toBeDefined();
   });

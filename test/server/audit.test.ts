@@ -44,7 +44,9 @@ async function recordedSite() {
 it('exports who saw what, from which inputs and versions, and what they did', async () => {
   const { critical, info, exported } = await recordedSite();
   const [first, second, unmatched] = await exported();
-  expect(first?.card).toEqual(critical);
+  const [drafted, filed] = [critical?.suggestions?.slice(0, -1) ?? [], critical?.suggestions?.at(-1)];
+  const suggestions = [...drafted, { uuid: filed?.uuid, label: 'File this assessment' }];
+  expect([first?.card, second?.card]).toEqual([{ ...critical, suggestions }, info]);
   expect(first).toMatchObject({
     time: '2024-06-15T12:00:00.000Z',
     patient: 'p1',

@@ -111,6 +111,23 @@ describe('a dismissed card', () => {
     expect([before?.indicator, after?.indicator]).toEqual(['info', 'info']);
   });
 
+  it('speaks again after an hour when the reason was "Not now"', async () => {
+    await using service = await start();
+    const overrideReason = { reason: { code: 'wrong-time-workflow' } };
+    await service.send(dismissal((await service.view({ rate: 26 }))?.uuid, { overrideReason }));
+    service.time.now += HOUR / 2;
+    expect(await service.view({ rate: 26 })).toBeUndefined();
+    service.time.now += HOUR;
+    expect(await service.view({ rate: 26 })).toBeDefined();
+  });
+
+  it('speaks again as a dismissed critical SpO2 falls further', async () => {
+    await using service = await start();
+    await service.send(dismissal((await service.view({ spo2: 87 }))?.uuid));
+    expect(await service.view({ spo2: 87 })).toBeUndefined();
+    expect((await service.view({ spo2: 62 }))?.summary).toContain('SpO2 62%');
+  });
+
   it('speaks again after 24 hours, even if the EHR’s clock is years slow', async () => {
     await using service = await start();
     await service.send(dismissal((await service.view())?.uuid, { outcomeTimestamp: '2020-01-01T00:00:00Z' }));

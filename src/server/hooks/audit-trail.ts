@@ -1,11 +1,14 @@
 // What the audit trail says of a card's origins. These shapes are stored, so fields may be added but never changed.
 import type { Assessment } from '../../verdict/assessment.js';
+import type { Card, Suggestion } from '../../cards/cds-hooks.js';
 import { isoTime } from '../../common/calendar.js';
 import { readingJson } from '../../chart/reading-json.js';
 import type { InputId } from '../../chart/catalogue.js';
 import { VERSION } from '../../site/files.js';
 import type { Site } from '../../site/site.js';
 import { digest } from '../../store/column-values.js';
+
+const MOST_SOURCES = 10;
 
 const fingerprint = (data: unknown): string => digest(data).slice(0, 12);
 
@@ -19,6 +22,15 @@ export function versionsOf({ description: { mappings, chart, services, models } 
   };
 }
 
+const isAssessment = ({ actions }: Suggestion): boolean => actions[0]?.resource.resourceType === 'RiskAssessment';
+
+/** The drafted RiskAssessment only repeats the card, so its label is enough. Undefined when the card has none. */
+export function withoutDraftAssessment(card: Card) {
+  if (!card.suggestions?.some(isAssessment)) return undefined;
+  const suggestions = card.suggestions.map((one) => (isAssessment(one) ? { uuid: one.uuid, label: one.label } : one));
+  return { ...card, suggestions };
+}
+
 /** Every input that the card read, and what could not be read. Most have nothing to say, and are only listed. */
 export function chartBehind({ panel, situation: { readings, gaps = [], diagnosis, presentation } }: Assessment) {
   const inputs: Partial<Record<InputId, ReturnType<typeof readingJson>>> = {};
@@ -29,7 +41,7 @@ export function chartBehind({ panel, situation: { readings, gaps = [], diagnosis
     const isBare = reading.evidence.length === 0 && !(reading.stale ?? reading.unusable ?? reading.doubt);
     if (isBare && reading.value === undefined) unknown.push(id);
     else if (isBare && reading.basis === 'none-recorded') noneRecorded.push(id);
-    else inputs[id] = readingJson(id, reading);
+    else inputs[id] = readingJson(id, reading, MOST_SOURCES);
   }
   return {
     diagnosis: isoTime(diagnosis?.start),

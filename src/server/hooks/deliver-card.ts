@@ -1,7 +1,7 @@
 // The second half of a hook call: decide whether to speak, record the card, and only then give it out.
 import { holds } from '../../verdict/dismissal.js';
 import type { Delivery } from '../../store/tables.js';
-import { chartBehind, versionsOf } from './audit-trail.js';
+import { chartBehind, versionsOf, withoutDraftAssessment } from './audit-trail.js';
 import type { Call } from '../operations/call.js';
 import type { Draft } from './draft-card.js';
 import type { ServiceParts } from '../parts.js';
@@ -20,6 +20,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
     const { card, snapshot, assessment, audience, time, hookInstance, encounterId } = draft;
     const delivery = await deliveryOf(draft);
     const cardJson = JSON.stringify(card);
+    const shortened = withoutDraftAssessment(card);
     call.record = await store.recordCard({
       audience,
       time,
@@ -29,7 +30,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
       uuid: card.uuid,
       delivery,
       snapshot,
-      cardJson,
+      cardJson: shortened ? JSON.stringify(shortened) : cardJson,
       chart: chartBehind(assessment),
       versions,
     });

@@ -1,5 +1,6 @@
 import { timestamp } from '../column-values.js';
 import { feedbackWithCards } from '../feedback.js';
+import { unpacked } from '../packed-cards.js';
 import type { CardRow, Database, FeedbackRow } from '../tables.js';
 import { type AuditFilter, cardsMatching } from './filter.js';
 
@@ -36,7 +37,7 @@ async function* readCards(database: Database, filter: AuditFilter): AsyncGenerat
     if (!last) return;
     after = [last.created_at, last.uuid];
 
-    const entries = new Map(cards.map((card) => [card.uuid, { card, feedback: [] as FeedbackRow[] }]));
+    const entries = new Map(cards.map((card) => [card.uuid, { card: unpacked(card), feedback: [] as FeedbackRow[] }]));
     const feedback = await feedbackWithCards(database)
       .selectAll('feedback')
       .where('cards.uuid', 'in', [...entries.keys()])

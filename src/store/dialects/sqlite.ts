@@ -44,6 +44,8 @@ function openToWrite(path: string): Promise<Database> {
     beforeClose: () => checkpoint().catch(() => undefined),
   };
   return openWith(connections, async (database) => {
+    // For a new file. A card would leave a third of a page of the usual size empty.
+    await writer.exec('pragma page_size = 1024');
     await writer.exec('pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on');
     await migrate(database);
     makePrivate(path);
