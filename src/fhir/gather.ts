@@ -9,7 +9,7 @@ import type { Code } from '../chart/terminology.js';
 import { HOUR } from '../common/calendar.js';
 import { fieldsOf, type Json } from '../common/json.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';
-import { type FhirServer, follow, getPage } from './paging.js';
+import { type FhirServer, follow, getPage, SAFE_ID } from './paging.js';
 import { gapIn, Progress, type Reach } from './progress.js';
 import { type Query, type Search, searchesFor, searchPath, templatePath } from './queries.js';
 import { codesOn, looseKey, topicsAnswered } from './stand-ins.js';
@@ -36,7 +36,6 @@ export interface Gathered extends Chart {
 /** A result may be dated by its day alone, and a trend needs the entry before the window. */
 const MARGIN = 48 * HOUR;
 const MOST_LOCATIONS = 5;
-const SAFE_ID = /^(?!\.+$)[\w.-]{1,256}$/;
 
 const placesPatient = (fact: Fact): boolean =>
   'concept' in fact ? fact.concept === 'covid-19' || fact.concept === 'sars-cov-2-detected' : fact.kind === 'encounter';

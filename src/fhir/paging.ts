@@ -13,13 +13,22 @@ export interface FhirServer {
 
 const DEFAULT_MAX_PAGES = 20;
 
+/** An id that can go into a path as it is. */
+export const SAFE_ID = /^(?!\.+$)[\w.-]{1,256}$/;
+
+/** A next link is followed on the same origin only, since each request carries the token. */
+export function nextUrl(link: string, current: string, { base }: FhirServer): string | undefined {
+  const url = URL.canParse(link, current) ? new URL(link, current) : undefined;
+  return url?.origin === new URL(base).origin ? url.href : undefined;
+}
+
 export async function getPage(url: string, server: FhirServer, { search }: Pick<Progress, 'search'>): Promise<Page> {
   const body = await server.get(url).catch(() => undefined);
   // In a prefetch, null means "none". From a server it means nothing.
   return body === null ? FAILED : readPage(body, search?.source.key);
 }
 
-/** Follows next links on the same origin only, since each request carries the token. True when one failed. */
+/** Follows next links. True when one failed. */
 export async function follow(
   progress: Progress,
   firstUrl: string,
@@ -31,11 +40,11 @@ export async function follow(
   let current = firstUrl;
   const mayGoOn = (): boolean => progress.pages < (server.maxPages ?? DEFAULT_MAX_PAGES) && !shouldStop();
   while (progress.next !== undefined && !progress.isComplete && mayGoOn()) {
-    const url = URL.canParse(progress.next, current) ? new URL(progress.next, current) : undefined;
-    if (url?.origin !== new URL(server.base).origin || visited.has(url.href)) break;
-    const page = await getPage(url.href, server, progress);
+    const url = nextUrl(progress.next, current, server);
+    if (url === undefined || visited.has(url)) break;
+    const page = await getPage(url, server, progress);
     if (page === FAILED) return true;
-    visited.add((current = url.href));
+    visited.add((current = url));
     take(page);
   }
   return false;

@@ -6,7 +6,7 @@ import type { ChartRules } from '../rules.js';
 import type { Terminology } from '../terminology.js';
 import { whyUnread } from './condition.js';
 
-const UNDER_WAY: readonly unknown[] = ['arrived', 'triaged', 'in-progress', 'onleave'];
+export const UNDER_WAY: readonly unknown[] = ['arrived', 'triaged', 'in-progress', 'onleave'];
 const NEVER_HAPPENED: readonly unknown[] = ['planned', 'cancelled', 'entered-in-error'];
 
 export const meaningsIn = (codes: readonly unknown[], terminology: Terminology): Meaning[] =>
