@@ -8,7 +8,8 @@ const TOKEN_SECONDS = 3600;
 
 interface Grant {
   readonly scope: string;
-  readonly patient: string;
+  /** Left out of a launch with user scopes alone. */
+  readonly patient?: string;
 }
 
 /** Values handed out under unguessable keys that expire. */
@@ -36,10 +37,10 @@ export interface AuthorizationServer {
 
 export function authorizationServer(
   baseUrl: string,
-  app: { readonly clientId: string; readonly redirectUri: string },
+  app: { readonly clientId: string; readonly redirectUris: readonly string[] },
 ): AuthorizationServer {
   const launches = new Tickets<string>(300);
-  const codes = new Tickets<{ grant: Grant; challenge: string }>(60);
+  const codes = new Tickets<{ grant: Grant; challenge: string; redirectUri: string }>(60);
   const tokens = new Tickets<Grant>(TOKEN_SECONDS);
   const issueToken: AuthorizationServer['issueToken'] = (grant) => ({
     access_token: tokens.issue(grant),
@@ -57,20 +58,21 @@ export function authorizationServer(
       code_challenge_methods_supported: ['S256'],
       capabilities: [
         ...['launch-ehr', 'launch-standalone', 'context-ehr-patient', 'context-standalone-patient'],
-        ...['client-public', 'permission-patient', 'permission-v1', 'permission-v2'],
+        ...['client-public', 'permission-patient', 'permission-user', 'permission-v1', 'permission-v2'],
       ],
     });
   });
 
   router.get('/auth/authorize', (request, response) => {
     const query = new URL(request.originalUrl, baseUrl).searchParams;
-    if (query.get('client_id') !== app.clientId || query.get('redirect_uri') !== app.redirectUri) {
+    const [redirectUri, scope] = [query.get('redirect_uri') ?? '', query.get('scope') ?? ''];
+    if (query.get('client_id') !== app.clientId || !app.redirectUris.includes(redirectUri)) {
       response.status(400).type('text').send('This client_id and redirect_uri are not registered.');
       return;
     }
     const answer = (parameters: Record<string, string>): void => {
       const reply = new URLSearchParams({ ...parameters, state: query.get('state') ?? '' });
-      response.redirect(`${app.redirectUri}?${reply.toString()}`);
+      response.redirect(`${redirectUri}?${reply.toString()}`);
     };
     const refuse = (reason: string): void => answer({ error: 'invalid_request', error_description: reason });
     const [launch, challenge] = [query.get('launch'), query.get('code_challenge')];
@@ -79,9 +81,11 @@ export function authorizationServer(
     if (query.get('aud') !== `${baseUrl}/fhir`) refuse('aud is not this FHIR server');
     else if (!challenge || query.get('code_challenge_method') !== 'S256') refuse('PKCE with S256 is required');
     else if (patient === undefined) refuse('the launch is unknown or has expired');
+    else if (patient === null && !/(^| )(launch|patient)\b/.test(scope))
+      answer({ code: codes.issue({ grant: { scope }, challenge, redirectUri }) });
     // The EHR's page lists the ward, and comes back here with `patient` added.
     else if (patient === null) response.redirect(`${baseUrl}/?${query.toString()}`);
-    else answer({ code: codes.issue({ grant: { patient, scope: query.get('scope') ?? '' }, challenge }) });
+    else answer({ code: codes.issue({ grant: { patient, scope }, challenge, redirectUri }) });
   });
 
   router.post('/auth/token', express.urlencoded(), (request, response) => {
@@ -90,9 +94,9 @@ export function authorizationServer(
     const issued = codes.get(code);
     codes.delete(code);
     const proof = createHash('sha256').update(form.get('code_verifier') ?? '');
-    const sameApp = form.get('client_id') === app.clientId && form.get('redirect_uri') === app.redirectUri;
+    const sameApp = form.get('client_id') === app.clientId && form.get('redirect_uri') === issued?.redirectUri;
     response.set('Cache-Control', 'no-store');
-    if (sameApp && issued?.challenge === proof.digest('base64url')) response.json(issueToken(issued.grant));
+    if (sameApp && issued.challenge === proof.digest('base64url')) response.json(issueToken(issued.grant));
     else response.status(400).json({ error: 'invalid_grant' });
   });
 
@@ -103,8 +107,9 @@ export function authorizationServer(
     refuse(request, interaction) {
       const grant = tokens.get(request.get('Authorization')?.replace(/^Bearer /i, '') ?? '');
       if (!grant) return 401;
-      // A ward belongs to no patient.
-      const ownPatient = grant.patient === interaction.patientId || interaction.type === 'Location';
+      // A user's token reaches every chart, and a ward belongs to no patient.
+      const ownPatient =
+        grant.patient === undefined || grant.patient === interaction.patientId || interaction.type === 'Location';
       return ownPatient && granted(grant.scope, interaction) === 'all' ? undefined : 403;
     },
   };

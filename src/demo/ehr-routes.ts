@@ -10,22 +10,22 @@ import type { CardHistory, Ward } from './ehr/requests.js';
 import type { FhirStore } from './fhir/store.js';
 import { fhirServer } from './fhir/server.js';
 import { fulfil } from './laboratory.js';
-import { examplePatients } from './patients/index.js';
+import { hospital } from './patients/ward.js';
 
 /** All of the demo's hospital: the EHR's page, its FHIR server and its authorisation server. */
 export function ehrRoutes(baseUrl: string, site: Site, store: FhirStore): Router {
   const authorization = authorizationServer(baseUrl, {
     clientId: DEFAULT_CLIENT_ID,
-    redirectUri: `${baseUrl}/app/callback`,
+    redirectUris: [`${baseUrl}/app/callback`, `${baseUrl}/app/ward`],
   });
 
   const histories = new Map<string, CardHistory>();
 
   function admitPatients(): Ward {
-    const patients = examplePatients(Date.now());
+    const { patients, resources } = hospital(Date.now());
     store.clear();
     histories.clear();
-    for (const resource of patients.flatMap(({ resources }) => resources)) store.put(resource);
+    for (const resource of resources) store.put(resource);
     return {
       // A new user, for whom no card has been dismissed.
       userId: `Practitioner/synthetic-${randomUUID().slice(0, 8)}`,

@@ -4,6 +4,7 @@ import { type RunningService, startService } from '../server/service.js';
 import type { Config } from '../site/config.js';
 import { ehrRoutes } from './ehr-routes.js';
 import { FhirStore } from './fhir/store.js';
+import { WARD_LISTS } from './patients/ward.js';
 import { forSyntheticPatients } from './synthetic-config.js';
 
 const HOST = '127.0.0.1';
@@ -29,7 +30,7 @@ export async function startDemo(wantedPort: number, site: Config = {}): Promise<
     ...forSyntheticPatients(site),
     publicUrl,
     fhirServers: [`${publicUrl}/fhir`],
-    app: { frameAncestors: site.app?.frameAncestors },
+    app: { frameAncestors: site.app?.frameAncestors, ward: { lists: WARD_LISTS, refreshMinutes: 1 } },
   };
   const store = new FhirStore();
   const service = await startService({

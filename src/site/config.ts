@@ -4,6 +4,7 @@ import type { CardOptions } from '../cards/card.js';
 import type { ChartSettings } from '../chart/rules.js';
 import { readJson } from './files.js';
 import { checker } from './schemas.js';
+import type { WardConfig } from './ward-config.js';
 
 export type Profile = 'standard' | 'epic' | 'oracle-health';
 
@@ -44,6 +45,7 @@ export interface Config extends ChartSettings {
     readonly clientId?: string;
     readonly frameAncestors?: readonly string[];
     readonly authorizationServers?: readonly string[];
+    readonly ward?: WardConfig;
   };
   /** What relative paths start from: the configuration file's folder. */
   readonly folder?: string;

@@ -34,6 +34,7 @@ function Welcome() {
           <li>
             <a href="#si-units">SI-Units</a>: launch the app from the card, answer its question, and save to the chart.
           </li>
+          <li>The ward board, in the bar above, shows every inpatient at once, sickest first.</li>
         </ol>
       </div>
     </main>
@@ -58,6 +59,7 @@ function Ehr({ admitted }: { admitted: Ward }) {
       <header class="masthead">
         <b>Demo EHR</b>
         <span>Every patient is synthetic</span>
+        <a href="/app/ward">Ward board</a>
         <a href="/app/launch">Standalone launch</a>
         <a href="/app/calculator">Calculator</a>
         <button onClick={() => void ask<Ward>('POST', '/demo/reset').then(setWard)}>Reset the ward</button>

@@ -1,11 +1,12 @@
-// The part of FHIR search that CDS Hooks recommends for prefetch: https://hl7.org/fhir/R4/search.html
-import type { CodeableConcept, FhirResource, Identifier, Period } from 'fhir/r4.js';
+// The part of FHIR search that CDS Hooks recommends for prefetch, and what the ward board needs: https://hl7.org/fhir/R4/search.html
+import type { CodeableConcept, FhirResource, Identifier, Period, Reference } from 'fhir/r4.js';
 import { patientIdOf } from './store.js';
 
 export class UnsupportedSearch extends Error {}
 
 interface Searchable {
   status?: string;
+  subject?: Reference;
   identifier?: Identifier | Identifier[];
   code?: CodeableConcept;
   category?: CodeableConcept | CodeableConcept[];
@@ -74,7 +75,46 @@ function byPatient(value: string): Test {
   return (resource) => patientIdOf(resource) === id;
 }
 
+/** The references that can be searched by, or followed with `_include`. */
+const REFERENCES = {
+  patient: (resource) => [fields(resource).subject],
+  location: (resource) =>
+    resource.resourceType === 'Encounter' ? resource.location?.map(({ location }) => location) : [],
+  partof: (resource) => (resource.resourceType === 'Location' ? [resource.partOf] : []),
+  item: (resource) => (resource.resourceType === 'List' ? resource.entry?.map(({ item }) => item) : []),
+  member: (resource) => (resource.resourceType === 'Group' ? resource.member?.map(({ entity }) => entity) : []),
+} satisfies Record<string, (resource: FhirResource) => (Reference | undefined)[] | undefined>;
+
+const referencesIn = (resource: FhirResource, name: keyof typeof REFERENCES): string[] =>
+  (REFERENCES[name](resource) ?? []).flatMap((field) => field?.reference ?? []);
+
+const byLocation =
+  (name: 'location' | 'partof') =>
+  (value: string): Test => {
+    const wanted = new Set(value.split(',').map((id) => `Location/${id.replace(/^Location\//, '')}`));
+    return (resource) => referencesIn(resource, name).some((reference) => wanted.has(reference));
+  };
+
+const byName =
+  (value: string): Test =>
+  (resource) =>
+    resource.resourceType === 'Location' && (resource.name ?? '').toLowerCase().startsWith(value.toLowerCase());
+
+/** The references that `_include` asks to be followed from these matches. */
+export function included(matches: readonly FhirResource[], query: URLSearchParams): string[] {
+  const references = query.getAll('_include').flatMap((value) => {
+    const [, name = ''] = value.split(':');
+    if (!Object.hasOwn(REFERENCES, name)) throw new UnsupportedSearch(`_include=${value} is not supported.`);
+    return matches.flatMap((resource) => referencesIn(resource, name as keyof typeof REFERENCES));
+  });
+  return [...new Set(references)];
+}
+
 const FILTERS = new Map<string, (value: string) => Test>([
+  ['_id', (value) => (resource) => resource.id === value],
+  ['location', byLocation('location')],
+  ['partof', byLocation('partof')],
+  ['name', byName],
   ['patient', byPatient],
   ['subject', byPatient],
   ['identifier', byIdentifier],
@@ -89,7 +129,7 @@ const FILTERS = new Map<string, (value: string) => Test>([
 /** Every match, in the order asked for. Paging is the caller's job. */
 export function search(resources: readonly FhirResource[], query: URLSearchParams): FhirResource[] {
   const tests = [...query]
-    .filter(([name]) => !['_sort', '_count', '_offset'].includes(name))
+    .filter(([name]) => !['_sort', '_count', '_offset', '_include'].includes(name))
     .map(([name, value]) => {
       const filter = FILTERS.get(name);
       if (!filter) throw new UnsupportedSearch(`The search parameter "${name}" is not supported.`);

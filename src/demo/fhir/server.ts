@@ -1,7 +1,7 @@
 import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
 import type { Bundle, FhirResource, OperationOutcome, OperationOutcomeIssue } from 'fhir/r4.js';
 import type { Need } from '../../app/smart/scopes.js';
-import { search, UnsupportedSearch } from './search.js';
+import { included, search, UnsupportedSearch } from './search.js';
 import { type FhirStore, patientIdOf } from './store.js';
 
 export interface Interaction extends Need {
@@ -84,9 +84,15 @@ export function fhirServer(store: FhirStore, { maxPageSize = 200, refuse }: Fhir
       query.set('_offset', String(end));
       link.push({ relation: 'next', url: `${base}/${type}?${query.toString()}` });
     }
-    const entry: Bundle['entry'] = matches
-      .slice(start, end)
-      .map((resource) => ({ fullUrl: `${base}/${type}/${resource.id ?? ''}`, resource, search: { mode: 'match' } }));
+    const page = matches.slice(start, end);
+    const more = included(page, query).flatMap((path) => store.read(...(path.split('/') as [string, string])) ?? []);
+    for (const resource of more)
+      permit(request, { action: 'r', type: resource.resourceType, patientId: patientIdOf(resource) });
+    const entry: Bundle['entry'] = [...page, ...more].map((resource, index) => ({
+      fullUrl: `${base}/${resource.resourceType}/${resource.id ?? ''}`,
+      resource,
+      search: { mode: index < page.length ? 'match' : 'include' },
+    }));
     const bundle: Bundle = { resourceType: 'Bundle', type: 'searchset', total: matches.length, link };
     send(response, 200, entry.length > 0 ? { ...bundle, entry } : bundle);
   });

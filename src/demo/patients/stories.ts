@@ -1,7 +1,7 @@
 // Invented patients whose verdict turns on their course, their setting or one result, and not on the scores.
 import { SyntheticRecord, type VitalSigns, YEAR } from './record.js';
 
-const SETTLED: VitalSigns = {
+export const SETTLED: VitalSigns = {
   spo2: 96,
   rate: 18,
   pressure: [126, 78],
@@ -11,7 +11,7 @@ const SETTLED: VitalSigns = {
   gcs: 15,
 };
 
-const admitted = (record: SyntheticRecord, hoursAgo: number): SyntheticRecord =>
+export const admitted = (record: SyntheticRecord, hoursAgo: number): SyntheticRecord =>
   record
     .encounter('IMP', hoursAgo)
     .answer('sars-cov-2-rna', 'detected', hoursAgo - 1)

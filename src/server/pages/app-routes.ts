@@ -1,9 +1,11 @@
 import { Router } from 'express';
 import type { PageSettings } from '../../app/settings.js';
+import type { WardSettings } from '../../app/ward/settings.js';
 import type { CodeTable } from '../../chart/mapping-files.js';
 import { allFhirServers, type Config } from '../../site/config.js';
 import type { Site } from '../../site/site.js';
 import { asset, sendPage } from './send-page.js';
+import { wardSettings } from './ward-settings.js';
 
 export const DEFAULT_CLIENT_ID = 'prognosis-cds';
 
@@ -16,27 +18,41 @@ function withoutNames(table: CodeTable): CodeTable {
   };
 }
 
-/** The SMART app and the calculator. They run in the browser, so no token or patient passes through here. */
+/** The SMART app, the calculator and the ward board. They run in the browser, so no token or patient passes through here. */
 export function appRoutes(site: Site, config: Config, clock: () => number): Router {
   const { clientId = DEFAULT_CLIENT_ID, frameAncestors = [], authorizationServers = [] } = config.app ?? {};
   const fhirServers = allFhirServers(config);
   const origins = [...new Set([...fhirServers, ...authorizationServers].map((url) => new URL(url).origin))];
+  const policyFor = (reachable: readonly string[]) => ({
+    'connect-src': reachable.length === 0 ? ["'none'"] : reachable,
+    'frame-ancestors': ["'self'", ...frameAncestors],
+  });
   const router = Router({ strict: true });
 
   router.get('/app', (_request, response) => response.redirect('app/launch'));
   router.get('/app/', (_request, response) => response.redirect('launch'));
   for (const page of ['launch', 'callback', 'calculator'] as const) {
-    const reachable = page === 'calculator' || origins.length === 0 ? ["'none'"] : origins;
     router.get(`/app/${page}`, (_request, response) => {
       sendPage(response, {
         title: site.main.definition.title,
         bundle: 'app',
         preload: ['site.js'],
         settings: { page, now: clock(), clientId, fhirServers, origins } satisfies PageSettings,
-        policy: { 'connect-src': reachable, 'frame-ancestors': ["'self'", ...frameAncestors] },
+        policy: policyFor(page === 'calculator' ? [] : origins),
       });
     });
   }
+
+  const ward = { ...wardSettings(config), clientId: config.app?.ward?.clientId ?? clientId, fhirServers, origins };
+  router.get('/app/ward', (_request, response) => {
+    sendPage(response, {
+      title: 'Ward board',
+      bundle: 'ward',
+      preload: ['site.js'],
+      settings: { ...ward, now: clock() } satisfies WardSettings,
+      policy: policyFor(origins),
+    });
+  });
 
   // The app follows the first service alone.
   const { mappings } = site.description;
@@ -49,6 +65,6 @@ export function appRoutes(site: Site, config: Config, clock: () => number): Rout
     '/app/site.js',
     asset('site.js', () => `export default JSON.parse(${JSON.stringify(JSON.stringify(description))});`),
   );
-  for (const name of ['app.js', 'app.css']) router.get(`/app/${name}`, asset(name));
+  for (const name of ['app.js', 'app.css', 'ward.js', 'ward.css']) router.get(`/app/${name}`, asset(name));
   return router;
 }

@@ -1,0 +1,126 @@
+// All the board's requests go through here, so that the EHR sees a few at a time and none while it asks for a pause.
+import pLimit from 'p-limit';
+import { DAY } from '../../common/calendar.js';
+import type { FhirServer } from '../../fhir/paging.js';
+import { retryAfterMs, wait, withRetries } from '../../fhir/retry.js';
+import { Problem } from '../problem.js';
+import { Refused, request, SessionExpired, setbackOf } from '../smart/fhir-requests.js';
+import { timeText } from '../times.js';
+import type { UserSession } from './sign-in.js';
+
+export const REQUESTS_AT_ONCE = 6;
+/** A longer pause is not sat out behind rows that look current: the refresh ends, and says why. */
+const LONGEST_PAUSE_MS = 30_000;
+/** When the server asks for a pause and does not say how long. */
+const USUAL_PAUSE_MS = 1000;
+/** After this many in a row, it is time to find out whether the server is down. */
+const MOST_FAILURES = 2 * REQUESTS_AT_ONCE;
+
+/** One refresh's requests. */
+export interface Round extends FhirServer {
+  /** Aborted with a `Problem` when going on is useless. What was being read then is not to be trusted. */
+  readonly signal: AbortSignal;
+  readonly stop: () => void;
+  /** Answers a read of this resource from now on. */
+  readonly keep: (path: string, resource: unknown) => void;
+}
+
+/** Of the server as a whole, where a 403 or a 500 may be of one chart. */
+const isOutage = (error: unknown): boolean =>
+  !(error instanceof Refused) || [429, 502, 503, 504].includes(error.response.status);
+
+const isUnauthorised = (error: unknown): boolean => error instanceof Refused && error.response.status === 401;
+
+export class PacedServer {
+  private readonly limit = pLimit(REQUESTS_AT_ONCE);
+  private pausedUntil = 0;
+  /** The first address that was answered. */
+  private allowedUrl: string | undefined;
+
+  constructor(
+    readonly session: UserSession,
+    private readonly clock: () => number,
+  ) {}
+
+  round(): Round {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const { fhirServer: base } = this.session;
+    const known = new Map<string, Promise<unknown>>();
+    let failures = 0;
+    let check: Promise<void> | undefined;
+
+    const attempt = async (url: string): Promise<unknown> => {
+      await check;
+      await this.sitOutPause(controller);
+      try {
+        const body = await this.send(url);
+        failures = 0;
+        return body;
+      } catch (error) {
+        if (isUnauthorised(error) || (isOutage(error) && ++failures >= MOST_FAILURES)) {
+          await (check ??= this.checkServer(controller).finally(() => ([check, failures] = [undefined, 0])));
+        }
+        throw error;
+      }
+    };
+    function get(url: string): Promise<unknown> {
+      const reply = known.get(url) ?? paced(url);
+      // Patients share their ward.
+      if (url.startsWith(`${base}/Location/`)) known.set(url, reply);
+      return reply;
+    }
+    // The pause is kept for all requests together, so the retry has no wait of its own.
+    const paced = (url: string): Promise<unknown> =>
+      withRetries(() => this.limit(attempt, url), { setbackOf: (error) => setbackOf(error) && {}, signal });
+
+    return {
+      base,
+      get,
+      prefersTemplates: true,
+      signal,
+      stop: () => controller.abort(),
+      keep: (path, resource) => void known.set(`${base}/${path}`, Promise.resolve(resource)),
+    };
+  }
+
+  private async sitOutPause(controller: AbortController): Promise<void> {
+    for (let left; (left = this.pausedUntil - this.clock()) > 0;) {
+      if (left > LONGEST_PAUSE_MS)
+        controller.abort(
+          new Problem('The EHR is busy', `It asked not to be called until ${timeText(this.pausedUntil)}.`),
+        );
+      await wait(left, controller.signal);
+    }
+    controller.signal.throwIfAborted();
+  }
+
+  private async send(url: string): Promise<unknown> {
+    const response = await request(this.session, url);
+    if (response.ok) {
+      const body: unknown = await response.json();
+      this.allowedUrl ??= url;
+      return body;
+    }
+    const refusal = new Refused(response);
+    const setback = setbackOf(refusal);
+    if (setback) {
+      const pause = Math.min(retryAfterMs(setback.retryAfter, this.clock()) ?? USUAL_PAUSE_MS, DAY);
+      this.pausedUntil = Math.max(this.pausedUntil, this.clock() + pause);
+    }
+    throw refusal;
+  }
+
+  /** A 401 may be for one scope, and a run of failures for one chart. So what was answered before is asked again. */
+  private async checkServer(controller: AbortController): Promise<void> {
+    if (this.allowedUrl === undefined) return;
+    try {
+      await this.sitOutPause(controller);
+      await this.send(this.allowedUrl);
+    } catch (error) {
+      if (isUnauthorised(error)) controller.abort(new SessionExpired(this.session));
+      else if (isOutage(error))
+        controller.abort(new Problem('The EHR is not answering', 'The board will try again by itself.'));
+    }
+  }
+}
