@@ -8,6 +8,7 @@ import { hook, hookWithTokens } from './hook.js';
 import type { Row } from './measure.js';
 import { soak } from './soak.js';
 import { startUp } from './start-up.js';
+import { wardBoard } from './ward.js';
 
 const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hook,
@@ -17,6 +18,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   cohort,
   audit,
   app: smartApp,
+  ward: wardBoard,
   soak,
 };
 
