@@ -11,8 +11,9 @@ import { fieldsOf, type Json } from '../common/json.js';
 import { FAILED, type Page, readPage, resourceOf } from './page.js';
 import { type FhirServer, follow, getPage, SAFE_ID } from './paging.js';
 import { gapIn, Progress, type Reach } from './progress.js';
-import { type Query, type Search, searchesFor, searchPath, templatePath } from './queries.js';
+import { type Query, type Search, searchesFor, searchPath } from './queries.js';
 import { codesOn, looseKey, topicsAnswered } from './stand-ins.js';
+import { fillTemplates } from './templates.js';
 
 export interface ChartRequest {
   readonly patientId: string;
@@ -72,7 +73,7 @@ class Gathering {
   async run(): Promise<Gathered> {
     const { queries, server, clock } = this.request;
     const [first, rest] = [queries.filter((q) => q.settlesEligibility), queries.filter((q) => !q.settlesEligibility)];
-    if (server?.prefersTemplates) await this.fillTemplates(first, server);
+    if (server?.prefersTemplates) await this.fillPrefetch(first, server);
     this.ingestSupplied(first);
     for (const page of this.strays) this.ingest(page, this.start(undefined));
     if (server) await this.fetchIncomplete(first, server);
@@ -84,7 +85,7 @@ class Gathering {
     }
     if (eligibility.status !== 'eligible') return this.chart(first);
 
-    if (server?.prefersTemplates) await this.fillTemplates(rest, server);
+    if (server?.prefersTemplates) await this.fillPrefetch(rest, server, eligibility.began);
     const placed = this.builder.facts.length;
     this.ingestSupplied(rest);
     if (server) {
@@ -101,14 +102,12 @@ class Gathering {
     return this.chart(queries, stands ? eligibility : undefined);
   }
 
-  /** A key that cannot be filled is left to our own searches. */
-  private async fillTemplates(queries: readonly Query[], server: FhirServer): Promise<void> {
-    const fill = async (query: Query): Promise<void> => {
-      const url = `${server.base}/${templatePath(query, encodeURIComponent(this.request.patientId))}`;
-      const page = await getPage(url, server, { search: query });
-      if (page !== FAILED) this.supplied.set(query, page);
-    };
-    await Promise.all(queries.filter((query) => !this.supplied.has(query)).map(fill));
+  /** What it cannot fill is left to our own searches. A result from before the illness `began` counts only if it is current. */
+  private async fillPrefetch(queries: readonly Query[], server: FhirServer, began = -Infinity): Promise<void> {
+    const due = queries.filter((query) => !this.supplied.has(query));
+    const since = (query: Query): number => Math.min(began, this.reach(query).since()) - MARGIN;
+    for (const [query, page] of await fillTemplates(due, this.request.patientId, server, since))
+      this.supplied.set(query, page);
   }
 
   private place(queries: readonly Query[]): [FactIndex, Eligibility] {

@@ -14,7 +14,7 @@ export interface Page {
   readonly hasMore: boolean;
 }
 
-const EMPTY: Page = { entries: [], failed: false, next: undefined, self: undefined, hasMore: false };
+export const EMPTY: Page = { entries: [], failed: false, next: undefined, self: undefined, hasMore: false };
 export const FAILED: Page = { ...EMPTY, failed: true };
 
 export const resourceOf = (entry: unknown): Json => fieldsOf(fieldsOf(entry).resource);

@@ -63,6 +63,14 @@ export function searchesFor(source: Source, wanted: CodesByTopic, tokenOf = full
   });
 }
 
+/** One search for the codes of all these, if they fit. */
+export function joinedSearch(queries: readonly Query[]): Search | undefined {
+  const [first] = queries;
+  const tokens = new Set(queries.flatMap(({ filter = '' }) => filter.replace('code=', '').split(',')));
+  const fits = [...tokens].join('%2C').length <= ROOM_FOR_CODES;
+  return first && fits ? { ...first, filter: `code=${[...tokens].join(',')}` } : undefined;
+}
+
 function queriesOf(
   source: Source,
   wanted: ReadonlySet<Topic>,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readChart } from '../../src/chart/read-chart.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
+import { SyntheticRecord } from '../../src/demo/patients/record.js';
 import { connect } from '../../src/fhir/client.js';
 import { gatherChart } from '../../src/fhir/gather.js';
 import { loadSite } from '../../src/site/load.js';
@@ -24,11 +25,11 @@ async function read(patientId: string, prefersTemplates: boolean) {
   return outcome.status === 'eligible' ? assess(outcome, main).verdict : outcome;
 }
 
-test.each(patients.map(({ id }) => id))('the templates give "%s" the same verdict in one request each', async (id) => {
+test.each(patients.map(({ id }) => id))('the templates give "%s" the same verdict in half the requests', async (id) => {
   const expected = await read(id, false);
   expect(await read(id, true)).toEqual(expected);
-  const asked = main.queries.filter(({ settlesEligibility }) => settlesEligibility || id !== 'no-covid');
-  expect(fhir.requests).toHaveLength(asked.length);
+  // Four settle eligibility. Then come procedures, orders, three flowsheets, and recent and older results.
+  expect(fhir.requests).toHaveLength(id === 'no-covid' ? 4 : 11);
 });
 
 test('a server that refuses a code without its system is asked in full', async () => {
@@ -37,4 +38,14 @@ test('a server that refuses a code without its system is asked in full', async (
     else next();
   };
   expect(await read('well', true)).toMatchObject({ outlook: { tier: 'low' } });
+});
+
+test('results that overflow one page are asked for key by key, so that none is crowded out', async () => {
+  const record = new SyntheticRecord('busy', now, { name: 'Busy', age: 50, gender: 'male' }).condition('covid-19', 40);
+  record.labs(30, { potassium: 7.1 });
+  for (let count = 1; count <= 210; count++) record.labs(count / 10, { crp: 20 });
+  fhir.hold(record.resources);
+  const expected = await read('busy', false);
+  expect(expected).toMatchObject({ reasons: ['dangerous-result'] });
+  expect(await read('busy', true)).toEqual(expected);
 });
