@@ -23,7 +23,9 @@ const ROUNDS = 3;
 function wardOf(models: readonly PatientRecord[]): FhirResource[] {
   const copies = Array.from({ length: PATIENTS }, (_, n) => {
     const { id, resources } = models[n % models.length] as PatientRecord;
-    return JSON.parse(JSON.stringify(resources).replace(new RegExp(`(?<="id":"|Patient/)${id}`, 'g'), `p${n}`)) as FhirResource[];
+    return JSON.parse(
+      JSON.stringify(resources).replace(new RegExp(`(?<="id":"|Patient/)${id}`, 'g'), `p${n}`),
+    ) as FhirResource[];
   });
   return inBeds(copies.flat());
 }
@@ -55,7 +57,9 @@ async function timeWard(browser: Browser, label: string, resources: readonly Fhi
   const answers = new Map<string, string>();
   let requests = 0;
   ehr.use((_request, _response, next) => void setTimeout(next, LATENCY_MS), cors());
-  ehr.use(authorizationServer(origin, { clientId: DEFAULT_CLIENT_ID, redirectUris: [`${service.url}/app/ward`] }).router);
+  ehr.use(
+    authorizationServer(origin, { clientId: DEFAULT_CLIENT_ID, redirectUris: [`${service.url}/app/ward`] }).router,
+  );
   ehr.use(({ url }, response, next) => {
     requests++;
     if (answers.has(url)) return void response.end(answers.get(url));
