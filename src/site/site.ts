@@ -107,3 +107,10 @@ export async function buildSite(description: SiteDescription): Promise<Site> {
     scores: scores.filter((score) => scores.find(({ id }) => id === score.id) === score),
   };
 }
+
+/** The main service, unless the user has named another with `option`. */
+export function serviceOf({ services, main }: Site, id: string | undefined, option: string): Service {
+  const service = id === undefined ? main : services.get(id);
+  if (service) return service;
+  throw new Error(`${option} must be one of: ${[...services.keys()].join(', ')}.`);
+}

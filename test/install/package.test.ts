@@ -1,7 +1,7 @@
 // The package as users get it, installed and run far from the checkout.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -106,4 +106,19 @@ describe.each([
     await expectPageToLoad(`${origin}/`);
     await expectPageToLoad(`${origin}/app/launch`);
   });
+});
+
+it('is a library, whose documented example runs and is well typed', async () => {
+  const project = mkdtempSync(join(scratch, 'project-'));
+  await npm(project, 'install', '--prefix', project, join(scratch, packed.filename), 'typescript@6', '@types/node@20');
+  const page = readFileSync(join(repository, 'docs', 'library.md'), 'utf8');
+  const example = /```ts\n([^]*?)```/.exec(page)?.[1] ?? '';
+  const mistake = '// @ts-expect-error A result must be checked first.\nvoid typed.verdict;\n';
+  writeFileSync(join(project, 'example.mts'), example + mistake);
+  const bin = (name: string) => join(project, 'node_modules', '.bin', name);
+  await run(project, bin('tsc'), '--strict', '--module', 'nodenext', '--types', 'node', 'example.mts');
+  await run(project, bin('prognosis-cds'), 'examples', '--save', '.');
+  expect(await run(project, process.execPath, 'example.mjs')).toMatch(
+    /^emergency-review Severe COVID-19.*\ncritical \[/,
+  );
 });

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import type { ResultFormat } from '../../cohort/output/format.js';
 import type { SourcedPatient } from '../../cohort/sources/cohort-patient.js';
 import type { CohortOptions } from '../../cohort/sources/options.js';
-import type { Service, Site } from '../../site/site.js';
+import { type Service, serviceOf } from '../../site/site.js';
 import { addCohortOptions, type CohortFlags, type OpenCohort, openCohort } from '../cohort-input.js';
 
 interface Flags extends CohortFlags {
@@ -37,12 +37,6 @@ Examples:
 
 Exit code: 0 all was read; 2 some input was left out, and the rest scored; 1 it could not run.`;
 
-function serviceOf({ services, main }: Site, id: string | undefined): Service {
-  const service = id === undefined ? main : services.get(id);
-  if (service) return service;
-  throw new Error(`--service must be one of: ${[...services.keys()].join(', ')}.`);
-}
-
 async function formatOf({ format, explain = false }: Flags, service: Service): Promise<ResultFormat> {
   if (format === 'json') return (await import('../../cohort/output/json-results.js')).jsonResults(service, explain);
   if (format === 'csv') return (await import('../../cohort/output/csv-results.js')).csvResults(service);
@@ -58,7 +52,7 @@ function sourceOf(paths: string[], flags: Flags): Parameters<typeof openCohort>[
   }
   return async function* (options: CohortOptions): AsyncGenerator<SourcedPatient> {
     const { readServer } = await import('../../cohort/sources/fhir/server.js');
-    const { queries } = serviceOf(options.site, flags.service);
+    const { queries } = serviceOf(options.site, flags.service, '--service');
     yield* readServer({ url, patientIds, queries, token: process.env.PROGNOSIS_FHIR_TOKEN?.trim() }, options);
   };
 }
@@ -81,7 +75,7 @@ async function print({ patients, report }: OpenCohort, format: ResultFormat): Pr
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.explain && flags.format === 'csv') throw new Error('--explain needs --format table or json.');
   const cohort = await openCohort(sourceOf(paths, flags), flags);
-  const scored = await print(cohort, await formatOf(flags, serviceOf(cohort.site, flags.service)));
+  const scored = await print(cohort, await formatOf(flags, serviceOf(cohort.site, flags.service, '--service')));
   if (scored === 0 && flags.format === 'table' && flags.asOf === 'now' && !process.exitCode) {
     cohort.report.say(
       'For records of past illness, add --as-of presentation. "check" shows codes that are not mapped.',
