@@ -1,4 +1,5 @@
 // What the card rests on: the inputs, what could not be used, and what was assumed.
+import { isUndated } from '../common/calendar.js';
 import { NEWS2_PARAMETERS } from '../scores/definitions/news2.js';
 import { isMeasurement, type Reading } from '../chart/reading.js';
 import { type InputId, INPUTS } from '../chart/catalogue.js';
@@ -13,7 +14,7 @@ function provenance(id: InputId, { basis, evidence }: Reading, now: number | und
   if (basis === 'entered') return 'entered by hand';
   const { kind } = INPUTS[id];
   const isTimed = kind === 'vital' || kind === 'laboratory' || kind === 'bedside';
-  if (!isTimed || !first || now === undefined || Number.isNaN(first.start)) return undefined;
+  if (!isTimed || !first || now === undefined || isUndated(first)) return undefined;
   return basis === 'derived' ? `${ageText(first, now)}, calculated` : ageText(first, now);
 }
 

@@ -1,4 +1,5 @@
 // The patient's observations and results, as the summary and the detail both say them.
+import { isUndated } from '../common/calendar.js';
 import { type InputId, INPUTS, isYes } from '../chart/catalogue.js';
 import type { Datum, Evidence } from '../chart/facts.js';
 import { isOxygenLevel } from '../chart/inputs/oxygen.js';
@@ -13,7 +14,7 @@ import { ageText, measurementLabel, measurementText, readingText } from './phras
 
 /** " (3 h ago)", or nothing for a value that has no time. */
 export function whenText(evidence: Evidence | undefined, { situation: { at } }: Assessment): string {
-  return evidence && at !== undefined && !Number.isNaN(evidence.start) ? ` (${ageText(evidence, at)})` : '';
+  return evidence && at !== undefined && !isUndated(evidence) ? ` (${ageText(evidence, at)})` : '';
 }
 
 const briefly = (text: string): string => text.replace('systolic pressure', 'systolic');
@@ -44,7 +45,7 @@ export function valueText(id: InputId, assessment: Assessment, last = 'last '): 
   const reading = assessment.situation.readings[id];
   const standIn = assessment.findings.standIns[id];
   if (standIn && !reading.evidence.includes(standIn)) {
-    return `${Number.isNaN(standIn.start) ? 'undated ' : last}${earlierText(id, standIn, assessment)}`;
+    return `${isUndated(standIn) ? 'undated ' : last}${earlierText(id, standIn, assessment)}`;
   }
   const value = knownValue(reading);
   if (!value) return undefined;

@@ -1,3 +1,4 @@
+import { isUndated } from '../common/calendar.js';
 import type { Fact, Finding, Measurement } from './facts.js';
 
 type Result = Measurement | Finding;
@@ -11,7 +12,7 @@ const testOf = (result: Result): string =>
 export function withoutCorrected(facts: readonly Fact[]): readonly Fact[] {
   let corrections: Map<string, Result> | undefined;
   for (const fact of facts) {
-    if (!isResult(fact) || fact.corrected === undefined || Number.isNaN(fact.start)) continue;
+    if (!isResult(fact) || fact.corrected === undefined || isUndated(fact)) continue;
     const other = (corrections ??= new Map<string, Result>()).get(testOf(fact));
     if (fact.corrected > (other?.corrected ?? -1)) corrections.set(testOf(fact), fact);
   }

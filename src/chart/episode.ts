@@ -7,6 +7,7 @@ import {
   daysInMonth,
   HOUR,
   instant,
+  isUndated,
   isVague,
   MINUTE,
   type Span,
@@ -71,7 +72,7 @@ const confirmedConditions = (index: FactIndex): ConditionFact[] =>
   );
 
 const positiveTests = (index: FactIndex): Evidence[] =>
-  index.findings('sars-cov-2-detected').filter((test) => test.present && !Number.isNaN(test.start));
+  index.findings('sars-cov-2-detected').filter((test) => test.present && !isUndated(test));
 
 function dateOf(condition: ConditionFact, index: FactIndex): Evidence | undefined {
   const { onset, source } = condition;

@@ -1,4 +1,4 @@
-import type { Span } from '../common/calendar.js';
+import { beginsByOrUndated, type Span } from '../common/calendar.js';
 import type { Range } from '../common/range.js';
 import { type Concept, measureOf, type Quantity } from './concepts.js';
 import { isResolved } from './episode.js';
@@ -110,7 +110,7 @@ export class Excerpt {
       this.check(concepts === this.declared.procedures || this.declared.procedures.includes(concept), concept);
       for (const fact of this.index.procedures(concept)) {
         const entry = this.procedureEntry(fact);
-        if (!(entry.start > this.time.horizon)) (entries ??= []).push(entry);
+        if (beginsByOrUndated(entry, this.time.horizon)) (entries ??= []).push(entry);
       }
     }
     return entries ?? NONE;
@@ -141,7 +141,7 @@ export class Excerpt {
         const noted = this.index.noted(fact);
         const isLater = withHindsight && noted && noted.start > this.time.horizon;
         const entry = this.conditionEntry(fact, (isLater && this.index.stayCodedFor(fact)?.began) || noted);
-        if (!(entry.start > this.time.horizon)) (entries ??= []).push(entry);
+        if (beginsByOrUndated(entry, this.time.horizon)) (entries ??= []).push(entry);
       }
     }
     return entries ?? NONE;

@@ -1,4 +1,5 @@
 // What one input implies for another. It runs once, after recorded and entered values alike.
+import { isUndated } from '../common/calendar.js';
 import { exactly, exceeds, isExact, NO, type Range, reaches, UNKNOWN, YES } from '../common/range.js';
 import { type InputId, INPUTS } from './catalogue.js';
 import type { Evidence } from './facts.js';
@@ -95,7 +96,7 @@ function confusionBesideGcs(gcs: Reading, confusion: Reading): Reading {
   const isNewest = ({ unusable, basis, candidate: other }: Reading): boolean =>
     unusable !== undefined &&
     (basis === 'unknown' || other !== undefined) &&
-    !(unusable.end <= newestStart(answer.evidence));
+    (isUndated(unusable) || unusable.end > newestStart(answer.evidence));
   if (!isYes(answer) && isNewest(gcs)) return { ...open(answer.evidence), candidate };
   if (!isYes(answer) && isNewest(confusion)) return { ...confusion, history, candidate };
   if (answer === NOT_KNOWN) return { ...confusion, history, stale };

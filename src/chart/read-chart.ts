@@ -1,4 +1,4 @@
-import { DAY } from '../common/calendar.js';
+import { beginsByOrUndated, DAY } from '../common/calendar.js';
 import { INPUT_IDS, type InputId, INPUTS, inputsReadFrom } from './catalogue.js';
 import type { Chart, Gap } from './chart.js';
 import { type Clock, type Eligibility, type Episode, findEpisode } from './episode.js';
@@ -37,11 +37,11 @@ function unrecognisedIn(index: FactIndex, { horizon, dayOfDiagnosis }: Timeline)
   const diagnoses = (concept: 'uncoded-entry' | 'unmapped-entry'): number =>
     index.conditions(concept).filter((fact) => {
       const began = fact.onset ?? index.stayCodedFor(fact)?.began ?? index.noted(fact);
-      return fact.certainty !== 'refuted' && !(began && began.start > horizon);
+      return fact.certainty !== 'refuted' && beginsByOrUndated(began, horizon);
     }).length;
   const procedures = [...index.procedures('uncoded-entry'), ...index.procedures('unmapped-entry')].filter(
     ({ running, began, ended }) =>
-      !(began && began.start > horizon) && (running || ((ended ?? began)?.end ?? NaN) >= dayOfDiagnosis - DAY),
+      beginsByOrUndated(began, horizon) && (running || ((ended ?? began)?.end ?? NaN) >= dayOfDiagnosis - DAY),
   );
   return { uncoded: diagnoses('uncoded-entry'), unmapped: diagnoses('unmapped-entry'), procedures: procedures.length };
 }

@@ -1,4 +1,4 @@
-import { type Calendar, DAY, HOUR, isVague, type Span } from '../common/calendar.js';
+import { type Calendar, DAY, HOUR, isUndated, isVague, type Span } from '../common/calendar.js';
 import { CLOCK_SKEW, type Clock, type Episode } from './episode.js';
 import type { Excerpt } from './excerpt.js';
 
@@ -80,7 +80,7 @@ export class Timeline {
     const { start, end } = this.window(hours);
     return items.filter((item) => {
       if (item.start > end) return this.isLive;
-      return Number.isNaN(item.start) || (isVague(item) && item.end >= start);
+      return isUndated(item) || (isVague(item) && item.end >= start);
     });
   }
 

@@ -12,6 +12,13 @@ export interface Span {
 
 export const instant = (time: number): Span => ({ start: time, end: time });
 
+/** Such a span has NaN at both ends, for which every comparison is false. */
+export const isUndated = ({ start }: Span): boolean => Number.isNaN(start);
+
+export const beginsByOrUndated = (span: Span | undefined, time: number): boolean => !(span && span.start > time);
+
+export const lastsUntilOrUndated = (span: Span | undefined, time: number): boolean => !(span && span.end < time);
+
 /** A month or a year says too little to place a value in a window. The longest day has 25 hours. */
 export const isVague = ({ start, end }: Span): boolean => end - start > 25 * HOUR;
 

@@ -1,5 +1,5 @@
 // What has happened during this illness.
-import { DAY, HOUR } from '../../common/calendar.js';
+import { beginsByOrUndated, DAY, HOUR } from '../../common/calendar.js';
 import { type Concept, isVentilator, type Ventilator, VENTILATORS } from '../concepts.js';
 import type { Entry, Excerpt } from '../excerpt.js';
 import { type Evidence, UNDATED } from '../facts.js';
@@ -115,16 +115,19 @@ function readIntensiveCare(record: Excerpt, time: Timeline): Reading {
     .intensiveStays()
     .filter(({ running, began, ended }) => running || ((ended ?? began)?.end ?? NaN) >= since)
     .map(({ source, began }) => ({ ...(began ?? UNDATED), source }))
-    .filter(({ start }) => !(start > time.horizon));
+    .filter((entry) => beginsByOrUndated(entry, time.horizon));
   return record.yesIfAny([...stays, ...record.procedures().filter(({ last }) => last.end >= since)]);
 }
 
 function readInIntensiveCare(record: Excerpt, { episode: { at } }: Timeline): Reading {
   const stays = record
     .intensiveStays()
-    .filter(({ running, began, ended }) => !(began && began.start > at) && (running || (ended && ended.start > at)))
+    .filter(({ running, began, ended }) => beginsByOrUndated(began, at) && (running || (ended && ended.start > at)))
     .map(({ source, began }) => ({ ...(began ?? UNDATED), source }));
-  return record.yesIfAny([...stays, ...record.procedures().filter(({ active, start }) => active && !(start > at))]);
+  return record.yesIfAny([
+    ...stays,
+    ...record.procedures().filter((entry) => entry.active && beginsByOrUndated(entry, at)),
+  ]);
 }
 
 const INTENSIVE_CARE: Sources = { encounters: ['intensive-care'], procedures: ['intensive-care'] };

@@ -1,5 +1,5 @@
 // What the patient had before this illness.
-import { DAY } from '../../common/calendar.js';
+import { beginsByOrUndated, DAY, lastsUntilOrUndated } from '../../common/calendar.js';
 import { exceeds, NO } from '../../common/range.js';
 import type { Concept } from '../concepts.js';
 import type { Excerpt } from '../excerpt.js';
@@ -62,8 +62,9 @@ function readKidneyDisease(record: Excerpt, time: Timeline): Reading {
   const horizon = time.window(LABORATORY_HOURS).end;
   // A number without a usable unit is over 3 mg/dL only if it is over 3 as written.
   const raised = creatinines.filter(
-    ({ start, high, written }) =>
-      !(start > horizon) && exceeds(Number.isNaN(high) ? written.value : high, SEVERE_CREATININE_MG_DL),
+    (result) =>
+      beginsByOrUndated(result, horizon) &&
+      exceeds(Number.isNaN(result.high) ? result.written.value : result.high, SEVERE_CREATININE_MG_DL),
   );
   const beforeIllness = time.episode.diagnosis.start - 14 * DAY;
   const chronic = raised.filter(
@@ -110,24 +111,26 @@ function readLongTermOxygen(record: Excerpt): Reading {
 const activeDiagnoses = (record: Excerpt): Evidence[] => record.diagnoses().filter(({ active }) => active);
 
 function readImmunosuppression(record: Excerpt, { episode }: Timeline): Reading {
-  const treated = record.procedures().filter(({ last }) => !(last.end < episode.at - 365 * DAY));
+  const treated = record.procedures().filter(({ last }) => lastsUntilOrUndated(last, episode.at - 365 * DAY));
   return record.yesIfAny([...activeDiagnoses(record), ...treated]);
 }
 
 function readPregnancy(record: Excerpt, time: Timeline): Reading {
   const entries = [
     ...activeDiagnoses(record),
-    ...record.findings('pregnancy').filter(({ start }) => !(start > time.horizon)),
+    ...record.findings('pregnancy').filter((entry) => beginsByOrUndated(entry, time.horizon)),
   ];
   // An entry left on the problem list cannot be the current pregnancy after 44 weeks.
-  return record.yesIfAny(entries.filter(({ end }) => !(end < time.episode.at - 44 * 7 * DAY)));
+  return record.yesIfAny(entries.filter((entry) => lastsUntilOrUndated(entry, time.episode.at - 44 * 7 * DAY)));
 }
 
 /** Coded anywhere: as a problem, a Procedure, an order, a Consent, a Flag or the answer to a question. */
 function standing(record: Excerpt, time: Timeline, concept: Concept): Evidence[] {
   // Care that ended before this illness is over. An order or a problem stands until it is withdrawn.
-  const given = record.procedures([concept]).filter(({ last }) => !(last.end < time.dayOfDiagnosis - 28 * DAY));
-  const stated = record.findings(concept).filter(({ present, start }) => present && !(start > time.horizon));
+  const given = record
+    .procedures([concept])
+    .filter(({ last }) => lastsUntilOrUndated(last, time.dayOfDiagnosis - 28 * DAY));
+  const stated = record.findings(concept).filter((entry) => entry.present && beginsByOrUndated(entry, time.horizon));
   return [...record.conditions(concept).filter(({ active }) => active), ...given, ...stated];
 }
 

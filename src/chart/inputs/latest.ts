@@ -1,4 +1,5 @@
 // Which of an input's dated values counts, and what that choice leaves in doubt.
+import { isUndated } from '../../common/calendar.js';
 import { hull, isExact, type Range } from '../../common/range.js';
 import type { Excerpt } from '../excerpt.js';
 import type { Datum } from '../facts.js';
@@ -42,7 +43,7 @@ function withMisdated(
 ): Reading {
   const suspect = worstOf(misdated.filter(hasNumber), normal) ?? misdated[0];
   if (!suspect) return reading;
-  const problem = suspect.problem ?? (Number.isNaN(suspect.start) ? 'no usable date' : 'dated ahead of the clock');
+  const problem = suspect.problem ?? (isUndated(suspect) ? 'no usable date' : 'dated ahead of the clock');
   const unusable = reading.unusable ?? { ...suspect, problem };
   const { value, basis, candidate } = reading;
   if (!hasNumber(suspect)) return { ...reading, value: value ?? plausible, unusable };

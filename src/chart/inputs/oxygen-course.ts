@@ -1,5 +1,5 @@
 // What the patient was breathing, entry by entry. A bare SpO2 says nothing about it.
-import { HOUR, isVague, type Span } from '../../common/calendar.js';
+import { HOUR, isUndated, isVague, type Span } from '../../common/calendar.js';
 import { exceeds } from '../../common/range.js';
 import { type Device, DEVICES, isVentilator } from '../concepts.js';
 import type { Excerpt } from '../excerpt.js';
@@ -108,7 +108,7 @@ function addProcedures(statements: Statement[], record: Excerpt, time: Timeline)
   for (const procedure of record.procedures(PROCEDURES)) {
     const { concept, last, active, hasEnded } = procedure;
     const says = concept === 'extubation' ? 'ended' : (DEVICES.find((kind) => kind === concept) ?? 'oxygen');
-    if (!Number.isNaN(procedure.start)) statements.push(statement(procedure, procedure, says));
+    if (!isUndated(procedure)) statements.push(statement(procedure, procedure, says));
     if (active && says !== 'ended')
       running.push([procedure.start, { ...statement(procedure, last, says), isPresumed: true }]);
     if (!hasEnded) continue;
@@ -119,7 +119,8 @@ function addProcedures(statements: Statement[], record: Excerpt, time: Timeline)
   const charted = statements.filter(({ says, start }) => says !== 'oxygen' && start <= time.horizon);
   const newest = charted.reduce<Statement | undefined>((a, b) => (a && a.start >= b.start ? a : b), undefined);
   for (const [began, now] of running) {
-    const isReplaced = isDevice(now.says) && newest && !(newest.start <= began) && newest.says !== now.says;
+    const isLaterOrUndated = newest && (Number.isNaN(began) || newest.start > began);
+    const isReplaced = isDevice(now.says) && isLaterOrUndated && newest.says !== now.says;
     if (!isReplaced) statements.push(now);
     else if (!isVentilator(now.says)) statements.push({ ...now, says: 'oxygen' });
   }
@@ -205,7 +206,7 @@ export interface OxygenCourse {
 function followCourse(record: Excerpt, time: Timeline): OxygenCourse {
   const { statements, unreadable } = observed(record);
   addProcedures(statements, record, time);
-  const isPlaced = (entry: Statement): boolean => !Number.isNaN(entry.start) && !isVague(entry);
+  const isPlaced = (entry: Statement): boolean => !isUndated(entry) && !isVague(entry);
   const levels = statements.flatMap((entry) => (isPlaced(entry) ? [] : (levelAfter(undefined, [entry]) ?? [])));
   const placed = statements.filter(isPlaced).sort((a, b) => a.start - b.start || a.end - b.end);
   let level: OxygenLevel | undefined;

@@ -1,4 +1,4 @@
-import { type Calendar, isVague, type Span } from '../../common/calendar.js';
+import { type Calendar, isUndated, isVague, type Span } from '../../common/calendar.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
 import { GCS_ANSWERS, isMeasureConcept, type Meaning, type MeasureConcept, measureOf, MEASURES } from '../concepts.js';
 import { type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
@@ -78,7 +78,7 @@ function bestMeasurement(
   }
   if (!best || best.problem) return best;
   const mayBeVague = best.quantity === 'barthel' || best.quantity === 'creatinine';
-  return !Number.isNaN(about.start) && (mayBeVague || !isVague(about)) ? best : { ...best, problem: 'no usable date' };
+  return !isUndated(about) && (mayBeVague || !isVague(about)) ? best : { ...best, problem: 'no usable date' };
 }
 
 /** A prescribed saturation target often travels as the reading's reference range. */

@@ -1,4 +1,4 @@
-import type { Span } from '../../common/calendar.js';
+import { isUndated, type Span } from '../../common/calendar.js';
 import type { Chart } from '../../chart/chart.js';
 import type { Fact } from '../../chart/facts.js';
 import { readChart } from '../../chart/read-chart.js';
@@ -10,7 +10,7 @@ import { latest } from '../../chart/timeline.js';
 const hospitalVisit = (fact: Fact): Span[] =>
   fact.kind === 'encounter' && isHospital(fact.setting) && !fact.intensive && fact.began ? [fact.began] : [];
 
-const measured = (fact: Fact): Span[] => (fact.kind === 'measurement' && !Number.isNaN(fact.start) ? [fact] : []);
+const measured = (fact: Fact): Span[] => (fact.kind === 'measurement' && !isUndated(fact) ? [fact] : []);
 
 /** The chart as if COVID-19 had been diagnosed at the last hospital visit, or else at the last measurement. */
 export function readAsIfCovid(chart: Chart, rules: ChartRules): Situation | undefined {

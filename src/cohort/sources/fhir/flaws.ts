@@ -1,3 +1,4 @@
+import { isUndated } from '../../../common/calendar.js';
 import type { Fact } from '../../../chart/facts.js';
 import { QUANTITIES } from '../../../chart/quantities.js';
 import { isPlaceholderDeath } from '../../../chart/resources/patient.js';
@@ -17,7 +18,7 @@ const isUnparsed = (written: unknown, parsed: unknown): boolean => parsed === un
 function hasBadDate(resource: Json, fact: Fact): boolean {
   switch (fact.kind) {
     case 'finding':
-      return Number.isNaN(fact.start) && resource.resourceType === 'Observation';
+      return isUndated(fact) && resource.resourceType === 'Observation';
     case 'condition':
       return isUnparsed(resource.onsetDateTime, fact.onset) || isUnparsed(resource.recordedDate, fact.recorded);
     case 'procedure':

@@ -4,7 +4,7 @@ import { deathOf } from '../../../chart/episode.js';
 import type { FactIndex } from '../../../chart/fact-index.js';
 import type { Problem, Stay } from '../../../chart/facts.js';
 import type { ChartReading } from '../../../chart/read-chart.js';
-import { DAY, HOUR, type Span } from '../../../common/calendar.js';
+import { beginsByOrUndated, DAY, HOUR, type Span } from '../../../common/calendar.js';
 import type { DerivedOutcome } from '../cohort-patient.js';
 
 const UNREAD = ['uncoded-entry', 'unmapped-entry'] as const;
@@ -37,7 +37,7 @@ function hidesDeath(index: FactIndex, followUp: Span): string | undefined {
   if (index.patient?.isSaidAlive || deathOf(index).deceased) return undefined;
   if (index.isUnread('encounter') && !wasSeenAfter(index, followUp.end)) return NOT_READ;
   const lastUnread = index.encounters
-    .filter((stay) => stay.hasUnreadDisposition && !((stay.ended?.start ?? NaN) > followUp.end))
+    .filter((stay) => stay.hasUnreadDisposition && beginsByOrUndated(stay.ended, followUp.end))
     .filter((stay) => wentOnIn(stay, followUp))
     .reduce((last, { ended }) => Math.max(last, ended?.end ?? followUp.end), -Infinity);
   return lastUnread > -Infinity && !wasSeenAfter(index, lastUnread) ? unmapped('a discharge disposition') : undefined;

@@ -6,7 +6,7 @@ import { UNDATED } from '../../../chart/facts.js';
 import { type ChartReading, readInputs } from '../../../chart/read-chart.js';
 import type { Readings } from '../../../chart/reading.js';
 import { Timeline } from '../../../chart/timeline.js';
-import { type Calendar, DAY, isVague, type Span } from '../../../common/calendar.js';
+import { beginsByOrUndated, type Calendar, DAY, isUndated, isVague, type Span } from '../../../common/calendar.js';
 import rcos from '../../../scores/definitions/rcos.js';
 import { DERIVED_OUTCOMES, type DerivedOutcome, type ReadPatient } from '../cohort-patient.js';
 import { hidingPlace } from './hidden-outcomes.js';
@@ -26,7 +26,7 @@ interface Course {
 
 /** An event with no date, or with only a month that runs past the end, may or may not have been in time. */
 function courseOf(all: readonly Span[], deadline: number): Course {
-  const events = all.filter(({ start }) => !(start > deadline));
+  const events = all.filter((event) => beginsByOrUndated(event, deadline));
   return { events, happened: events.some(({ end }) => end <= deadline) || (events.length > 0 ? undefined : false) };
 }
 
@@ -103,7 +103,7 @@ export function deriveOutcomes(
     if (hidden) onHidden(name, hidden);
     if (happened || (happened === false && !hidden && !isStillAtRisk)) outcomes[name] = happened;
     // An event that cannot be placed may have been the first.
-    const isPlaced = events.every((event) => !Number.isNaN(event.start) && !isVague(event));
+    const isPlaced = events.every((event) => !isUndated(event) && !isVague(event));
     const first = happened && isPlaced ? earliest(events) : undefined;
     if (first) outcomeTimes[name] = Math.max(first.start, reading.presentation.start);
   }
