@@ -1,4 +1,4 @@
-// The audit export, on a store that the service itself has filled.
+// The audit export and summary, on a store that the service itself has filled.
 
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -31,16 +31,15 @@ async function filledStore(folder: string, cards: number): Promise<string> {
 export async function audit(): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'prognosis-cds-bench-'));
   try {
-    const exportOf = async (cards: number) =>
-      timed(CLI, 'audit', '--format', 'json', '--config', await filledStore(folder, cards));
-    const { floor, ours, ratio } = await alternate(3, await exportOf(CARDS / 10), await exportOf(CARDS));
-    return [
-      {
-        name: `audit, ${CARDS} cards`,
-        ratio,
-        detail: `${Math.round(ours)} ms against ${Math.round(floor)} ms for a tenth`,
-      },
-    ];
+    const [small, large] = [await filledStore(folder, CARDS / 10), await filledStore(folder, CARDS)];
+    const rows: Row[] = [];
+    for (const format of ['json', 'table']) {
+      const run = (config: string) => timed(CLI, 'audit', '--format', format, '--config', config);
+      const { floor, ours, ratio } = await alternate(3, run(small), run(large));
+      const detail = `${Math.round(ours)} ms against ${Math.round(floor)} ms for a tenth`;
+      rows.push({ name: `audit --format ${format}, ${CARDS} cards`, ratio, detail });
+    }
+    return rows;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -67,6 +67,20 @@ test('ordinary variation is quiet, in small trials and large', () => {
   }
 });
 
+test('a CRP that falls tenfold in every patient’s stay is no shift', () => {
+  const [random, drift] = [seeded(2), new DriftWatch(new Calendar())];
+  const onAdmission = Array.from({ length: 200 }, () => 150 * Math.exp(random() - 0.5));
+  // Two admissions a day, who each stay for four.
+  for (let day = 4; day < 100; day++) {
+    const time = new Date(START + day * DAY).toISOString();
+    for (let patient = 2 * (day - 3); patient < 2 * (day + 1); patient++) {
+      const value = (onAdmission[patient] ?? NaN) / 10 ** ((day - Math.floor(patient / 2)) / 3);
+      drift.add({ patient: String(patient), time, chart: { inputs: { crp: { value } } } } as ExportedEntry);
+    }
+  }
+  expect(drift.result()).toEqual({ shifts: [], watched: ['crp'] });
+});
+
 test('a few patients are no evidence, however often their charts are opened', () => {
   const few = watch({ days: 6, perDay: 1, views: 100, readAs: (crp, day) => (day >= 3 ? crp / 10 : crp) });
   expect(few).toEqual({ shifts: [], watched: [] });

@@ -27,7 +27,7 @@ import {
   procedure,
 } from '../support/resources.js';
 import { TestService } from '../support/service.js';
-import { round } from '../support/verdict.js';
+import { NO_VITALS, round } from '../support/verdict.js';
 
 type Rounds = readonly (readonly [hoursAgo: number, changes?: Changes])[];
 
@@ -243,6 +243,15 @@ describe('a silent trial', () => {
     expect((await run()).stdout).toMatch(
       /Not joined: 1 patient not in the export, .* 1 patient in the export had no card, and 1 of them/,
     );
+  });
+
+  test('passes over a card from before the first observations', async () => {
+    const cwd = await recorded([
+      ['dying', 47, NO_VITALS],
+      ['dying', 46, { rate: 26 }],
+    ]);
+    const { alerts } = await validated({ dying: DYING }, AUDIT, cwd);
+    expect(alerts?.indicators[1]).toMatchObject({ id: 'warning', n: 1 });
   });
 
   test.each([

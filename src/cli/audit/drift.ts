@@ -1,6 +1,6 @@
 // Watches each measured input for a step in its values, such as a laboratory's change of unit leaves.
 import { mean, median } from 'simple-statistics';
-import { type InputId, INPUTS, isInputId } from '../../chart/catalogue.js';
+import { type InputId, INPUTS, isInputId, isLaboratory } from '../../chart/catalogue.js';
 import { type Boundary, findShifts } from '../../cohort/statistics/shifts.js';
 import type { Calendar } from '../../common/calendar.js';
 import { fieldsOf, listOf, textOf } from '../../common/json.js';
@@ -50,6 +50,10 @@ interface Series {
   readonly last: Map<string, { readonly value: number; readonly time: number | undefined }>;
 }
 
+/** Oxygen is a treatment, whose small whole numbers double and halve with the ward's patients. */
+const isMeasured = (id: InputId): boolean =>
+  isLaboratory(id) || (INPUTS[id].kind === 'vital' && id !== 'oxygen-flow' && id !== 'fio2');
+
 function resultIn(reading: unknown): { value: number; time: number | undefined } | undefined {
   const { basis, value, sources, unusable } = fieldsOf(reading);
   const timeOf = (source: unknown) => Date.parse(textOf(fieldsOf(source).time) ?? '') || undefined;
@@ -92,7 +96,7 @@ export class DriftWatch {
   /** Cards must come in order of time. A result counts once, however many cards show it. */
   add({ patient = '', time: cardTime = '', chart }: ExportedEntry): void {
     for (const [id, reading] of Object.entries(fieldsOf(fieldsOf(chart).inputs))) {
-      if (!isInputId(id) || (INPUTS[id].kind !== 'laboratory' && INPUTS[id].kind !== 'vital')) continue;
+      if (!isInputId(id) || !isMeasured(id)) continue;
       const result = resultIn(reading);
       if (!result) continue;
       const series: Series = this.series.get(id) ?? { days: new Map(), last: new Map() };

@@ -68,7 +68,7 @@ const shareRows = (shares: readonly Share[], labels: Partial<Record<string, stri
 export function firstCardTable({ alerts }: Validation): Table {
   const { indicators, tiers, news2, rules, source } = alerts;
   return {
-    title: source === 'audit' ? 'Each patient’s first card' : 'At presentation',
+    title: source === 'audit' ? 'Each patient’s first card, once there were observations' : 'At presentation',
     head: ['', '', ...SHARE_HEAD],
     labels: 2,
     rows: inRuns([

@@ -6,7 +6,7 @@ import { compareRanks } from './two-groups.js';
 /** One day's results, by patient. */
 export type DayOfResults = ReadonlyMap<string, number>;
 
-/** The start of a day, with the results of the nearest patients on either side of it, one from each. */
+/** The start of a day, with one figure for each of the nearest patients on either side of it. */
 export interface Boundary {
   /** Its place in the series. */
   readonly day: number;
@@ -26,13 +26,14 @@ const WINDOWS = [20, 80];
 const LEAST_PATIENTS = 10;
 const MOST_DAYS = 60;
 
+/** Each patient's median. Their nearest result would set the end of one stay against the start of another. */
 function side(days: readonly DayOfResults[], from: number, step: 1 | -1, wanted: number) {
-  const nearest = new Map<string, number>();
+  const byPatient = new Map<string, number[]>();
   let day = from;
-  for (; nearest.size < wanted && days[day] && Math.abs(day - from) < MOST_DAYS; day += step) {
-    for (const [patient, value] of days[day] ?? []) if (!nearest.has(patient)) nearest.set(patient, value);
+  for (; byPatient.size < wanted && days[day] && Math.abs(day - from) < MOST_DAYS; day += step) {
+    for (const [patient, value] of days[day] ?? []) byPatient.set(patient, [...(byPatient.get(patient) ?? []), value]);
   }
-  return { values: [...nearest.values()], last: day - step };
+  return { values: [...byPatient.values()].map((values) => median(values)), last: day - step };
 }
 
 function boundariesOf(days: readonly DayOfResults[]): Tested[] {

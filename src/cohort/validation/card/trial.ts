@@ -42,7 +42,7 @@ export interface TrialFigures {
 }
 
 interface Recorded {
-  readonly cards: (Moment & { readonly details: FirstCard })[];
+  readonly cards: (Moment & { readonly details: FirstCard; readonly isBlank: boolean })[];
   ehr: string | undefined;
   isInTwoEhrs: boolean;
   isInExport: boolean;
@@ -100,11 +100,12 @@ export class Trial {
     const cards = recorded?.cards.filter(({ time }) => time >= start && time <= end) ?? [];
     this.counts.cardsOutsideFollowUp += (recorded?.cards.length ?? 0) - cards.length;
     this.counts.joinedCards += cards.length;
-    const [first, last] = [cards[0], cards.at(-1)];
-    if (first && last) {
+    const last = cards.at(-1);
+    if (last) {
+      const before = cards.filter(({ time }) => time < (eventTime ?? Infinity));
       if (event && eventTime === undefined) this.counts.eventsWithNoTime++;
       return {
-        first: first.time < (eventTime ?? Infinity) ? first.details : undefined,
+        first: (before.find(({ isBlank }) => !isBlank) ?? before[0])?.details,
         stay: stayOf(cards, Math.min(endOfStay ?? last.time, end, this.span.end), eventTime),
       };
     }
@@ -163,7 +164,9 @@ export class Trial {
       news2: news2BandIn(snapshot, this.panel.news2),
       isNews2Partial,
     };
-    recorded.cards.push({ ...this.clinicianOf(card).see(snapshot, time), details });
+    // A chart is often opened before the first observations, and that card says nothing of the patient.
+    const isBlank = snapshot.observedAt === 0 && snapshot.indicator === 'info';
+    recorded.cards.push({ ...this.clinicianOf(card).see(snapshot, time), details, isBlank });
   }
 
   /** As in the service, a dismissal is one user's, and an unnamed user's quiets nothing. */
