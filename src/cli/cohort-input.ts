@@ -15,6 +15,8 @@ export interface CohortFlags {
   readonly followUp?: number;
   readonly columns?: string[];
   readonly decimal?: '.' | ',';
+  readonly dateOrder?: CohortOptions['dateOrder'];
+  readonly sheet?: string[];
   readonly allProblems?: boolean;
 }
 
@@ -27,19 +29,23 @@ export function wholeNumber(text: string): number {
 export function addCohortOptions(command: Command, purpose: 'now' | 'presentation' | 'outcomes'): Command {
   const asOf = new Option(
     '--as-of <time>',
-    'read FHIR records as of a date or time (ISO 8601), "now" or "presentation"',
+    `read records as of a date or time (ISO 8601), "now" or "presentation"${purpose === 'now' ? ' (default: now, or in a table each patient’s last row)' : ''}`,
   );
   if (purpose === 'outcomes') {
     command.addOption(asOf.choices(['presentation']).default('presentation').hideHelp());
     const help = 'count outcomes in FHIR records up to this many days after presentation';
     command.option('--follow-up <days>', help, wholeNumber, DEFAULT_FOLLOW_UP_DAYS);
   } else {
-    command.addOption(asOf.default(purpose));
+    command.addOption(purpose === 'now' ? asOf : asOf.default(purpose));
   }
   const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path];
   return command
-    .option('--columns <file>', 'maps a CSV file’s own headers, units and answers (JSON; may be repeated)', collect)
-    .addOption(new Option('--decimal <mark>', 'settles CSV numbers such as 1,200').choices(['.', ',']))
+    .option('--columns <file>', 'maps a table’s own headers, units and answers (JSON; may be repeated)', collect)
+    .addOption(new Option('--decimal <mark>', 'settles a table’s numbers such as 1,200').choices(['.', ',']))
+    .addOption(
+      new Option('--date-order <order>', 'settles its dates such as 01/02/2024').choices(['day-first', 'month-first']),
+    )
+    .option('--sheet <name>', 'read only this sheet of a workbook (may be repeated)', collect)
     .option('--all-problems', 'list every bad line, row and cell, not only the first of each kind');
 }
 
@@ -65,7 +71,7 @@ export interface OpenCohort {
 export async function openCohort(
   source: readonly string[] | ((options: CohortOptions) => AsyncIterable<SourcedPatient>),
   flags: CohortFlags,
-  wanted: Pick<CohortOptions, 'extraColumns' | 'labelColumns' | 'onResource'> = {},
+  wanted: Pick<CohortOptions, 'extraColumns' | 'labelColumns' | 'onResource' | 'onMeasurement' | 'onAbsent'> = {},
 ): Promise<OpenCohort> {
   const site = await loadSite(readConfig(flags.config));
   const report = new TerminalReport(flags.allProblems ?? false);
@@ -73,8 +79,11 @@ export async function openCohort(
     ...wanted,
     site,
     clock: clockOf(flags.asOf ?? 'now', site.rules.calendar),
+    atLastRow: flags.asOf === undefined,
     columns: flags.columns,
     decimal: flags.decimal,
+    dateOrder: flags.dateOrder,
+    sheets: flags.sheet,
     followUpDays: flags.followUp,
     onProblem: report.onProblem,
     onProgress: report.onProgress,

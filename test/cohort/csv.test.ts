@@ -1,18 +1,14 @@
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseNumber } from '../../src/cohort/sources/tables/cell-text.js';
 import type { CohortOptions } from '../../src/cohort/sources/index.js';
 import type { InputId } from '../../src/chart/catalogue.js';
+import { assess } from '../../src/verdict/assessment.js';
 import { loadSite } from '../../src/site/load.js';
-import { scratchFolder } from '../support/cli.js';
-import { read } from './read.js';
+import { read, site, withColumns } from './read.js';
 
 const csv = (text: string | Uint8Array, options?: Partial<CohortOptions>) => read({ 'a.csv': text }, options);
-const withColumns = (...files: object[]) => ({
-  columns: files.map((file) => join(scratchFolder({ 'columns.json': file }), 'columns.json')),
-});
 
 async function valueOf(header: string, cell: string, input: InputId, options?: Partial<CohortOptions>) {
   const { patient, problems } = await csv(`id,${header}\np1,"${cell}"\n`, options);
@@ -47,6 +43,25 @@ describe('a cell', () => {
     ['gcs', '12', 'confusion', 1],
     ['barthel', '40', 'dependency', 1],
     ['cardiovascular-disease', '', 'cardiovascular-disease', 0],
+    ['HR', '88', 'pulse', 88],
+    ['RR', '24', 'respiratory-rate', 24],
+    ['SBP (mmHg)', '101', 'systolic', 101],
+    ['BP', '101/64', 'systolic', 101],
+    ['BP', '101/64 (76)', 'diastolic', 64],
+    ['O2 Sat %', '91', 'spo2', 91],
+    ['Temp', '38', 'temperature', 38],
+    ['Temp.', '100.4', 'temperature', 38],
+    ['CRP mg/dL', '2', 'crp', 20],
+    ['"Hb, g/L"', '121', 'haemoglobin', 12.1],
+    ['Na', '131', 'sodium', 131],
+    ['1988-5 [mg/L]', '40', 'crp', 40],
+    ['AVPU', 'V', 'confusion', 1],
+    ['ACVPU', 'a', 'confusion', 0],
+    ['O2 device', 'Non-Rebreather', 'reservoir-mask', 1],
+    ['O2 device', 'BiPAP', 'ventilated-now', 1],
+    ['O2 flow', 'RA', 'on-oxygen', 0],
+    ['fio2', '0.4', 'fio2', 40],
+    ['days-ill', '4 days', 'days-ill', 4],
   ])('under %s, "%s" gives %s', async (header, cell, input, low, high = low) => {
     expect(await valueOf(header, cell, input)).toEqual({ range: [low, high], problems: [] });
   });
@@ -140,6 +155,13 @@ describe('a file', () => {
     ['id,age,Age\np1,50,60', 'two columns are called "Age"'],
     ['a,b\n1,2', 'no header names an input'],
     ['id,age\n', 'No patient was found'],
+    ['', 'it is empty'],
+    ['id,age\np1,50\np2,50\np1,60', 'row 4: it has the same id as row 2, and no column gives its time'],
+    ['id,age\np1,50\n,50', 'row 3: it has no id, so it continues row 2'],
+    ['id,time,age\np1,3,50\np1,4,50', 'no column gives its time'],
+    ['Fall Nr,age\n7,50\n7,50', 'column "Fall Nr" may be an id'],
+    ['time,age\n2020-02-01,50', 'no column is known to be the id'],
+    ['id,age\n1.23457E+11,50', 'rounded its id'],
   ])('refuses %j', (text, message) => expect(csv(text)).rejects.toThrow(message));
 
   it('leaves out rows whose cells are out of step, and keeps those before an open quotation', async () => {
@@ -149,12 +171,26 @@ describe('a file', () => {
     expect(problems.map(({ place, lost }) => lost && place)).toEqual(['a.csv, row 4', 'a.csv, row 5', 'a.csv, row 7']);
   });
 
-  it('names the columns that it does not read, and repeated ids', async () => {
-    const { problems } = await csv('id,age,cardiovasc\np1,50,yes\np1,60,no');
-    expect(problems.map(({ message }) => message)).toEqual([
-      expect.stringContaining('cardiovasc'),
-      expect.stringContaining('row 2'),
-    ]);
+  it('leaves out the rows that a stray quotation mark joins, though they come to the right number of cells', async () => {
+    const { patients, problems } = await csv('id,note,spo2\np1,"short of breath,85\np2,,97\np3,height 70",99\np4,,96');
+    expect(patients.map(({ id }) => id)).toEqual(['p4']);
+    expect(problems).toContainEqual({
+      place: 'a.csv, row 2',
+      message: 'left out: a stray quotation mark has joined 3 lines into one row',
+      lost: true,
+    });
+  });
+
+  it('keeps a note that runs over several lines', async () => {
+    const { patient } = await csv('id,note,age,spo2\np1,"cough, fever\nseen by the team,\nstable",50,85');
+    expect(patient().inputs.spo2?.low).toBe(85);
+  });
+
+  it('names Windows-1252 as the cause where that spoils a unit or an id, and reads the file where it does not', async () => {
+    const ansi = (text: string) => csv(Buffer.from(text, 'latin1'));
+    await expect(ansi('id,creatinine [µmol/L]\np1,90')).rejects.toThrow('Windows-1252');
+    await expect(ansi('id,age\nMöller,90')).rejects.toThrow('Windows-1252');
+    expect((await ansi('id,ward,age\np1,Süd,90')).patient().inputs.age?.low).toBe(90);
   });
 
   it('takes an input from whichever of two columns has it, and from neither when they differ', async () => {
@@ -172,6 +208,61 @@ describe('a file', () => {
   it('gives the columns to group by that it has, and still reads one that is an input', async () => {
     const { patient, problems } = await csv('id,age,Race\np1,50,Asian', { labelColumns: ['age', 'race', 'ethnicity'] });
     expect([patient().columns, patient().inputs.age?.low, problems]).toEqual([{ age: '50', race: 'Asian' }, 50, []]);
+  });
+});
+
+describe('headers', () => {
+  const WELL = ['age,spo2,RR,SBP,HR,Temp,on-oxygen,confusion', '30,98,16,120,70,37,no,no'] as const;
+  const tierWith = async (header: string, cell: string, options?: Partial<CohortOptions>) => {
+    const { patient } = await csv(`id,${WELL[0]},${header}\np1,${WELL[1]},${cell}`, options);
+    return assess(patient().situation, site.main).verdict.outlook.tier;
+  };
+
+  it('takes the MRN as the id, and not the name beside it', async () => {
+    expect((await csv('Patient,MRN,age\nSynthetic One,p1,50')).patients[0]?.id).toBe('p1');
+  });
+
+  it('works out a GCS from its parts, and a count from a percentage', async () => {
+    const { patient } = await csv('id,GCS eye,GCS verbal,GCS motor,WBC [10^9/L],Lymphocytes %\np1,3,4,6,8,10');
+    expect(patient().inputs).toMatchObject({ gcs: { low: 13 }, confusion: { low: 1 }, lymphocytes: { low: 0.8 } });
+  });
+
+  it('takes a unit from the column beside it', async () => {
+    const { patient } = await csv('id,CRP,CRP unit\np1,2,mg/dL\np2,2,mg/L');
+    expect([patient('p1').inputs.crp?.low, patient('p2').inputs.crp?.low]).toEqual([20, 2]);
+  });
+
+  it('does not use a laboratory abbreviation that has no unit, and says so once', async () => {
+    const { patient, problems } = await csv('id,age,Hb\np1,50,12\np2,50,13');
+    expect(patient().situation.readings.haemoglobin).toMatchObject({
+      basis: 'unknown',
+      unusable: { problem: 'no unit' },
+    });
+    expect(problems).toMatchObject([
+      { place: 'a.csv', message: expect.stringContaining('"Hb" is not used') as string },
+    ]);
+  });
+
+  it('reads a "time" of follow-up, and a patient’s name, result and unit, as no more than other columns', async () => {
+    const { patient } = await csv('id,name,result,unit,time,spo2\np1,Synthetic One,positive,4B,12,91');
+    expect(patient()).toMatchObject({ inputs: { spo2: { low: 91 } } });
+    expect(patient().readAt).toBeUndefined();
+  });
+
+  it('names unread columns and the history taken as absent, with or without a columns file', async () => {
+    for (const options of [{}, withColumns({ id: 'id' })]) {
+      const { problems } = await csv('id,age,ward,CHF,transplant\np1,50,4,1,0', options);
+      const [unread, absent] = problems.map(({ message }) => message);
+      expect(unread).toBe('these columns name no input: CHF, ward');
+      expect(absent).toMatch(/taken as absent: .*cardiovascular-disease/);
+      expect(absent).not.toContain('transplant');
+    }
+  });
+
+  it('does not call low a patient with a yes under unread history, until the column is ignored', async () => {
+    expect(await tierWith('transplanted', '0')).toBe('low');
+    expect(await tierWith('transplanted', '1')).toBe('withheld');
+    expect(await tierWith('transplanted', '1', withColumns({ ignore: ['transplanted'] }))).toBe('low');
   });
 });
 

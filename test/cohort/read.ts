@@ -48,6 +48,10 @@ export async function readPaths(
   return { patients, problems, patient };
 }
 
+export const withColumns = (...files: object[]) => ({
+  columns: files.map((file) => join(scratchFolder({ 'columns.json': file }), 'columns.json')),
+});
+
 export const jsonLines = (text: string): Record<string, unknown>[] =>
   text
     .trimEnd()

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
+import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { ResultFormat } from '../../cohort/output/format.js';
 import type { SourcedPatient } from '../../cohort/sources/cohort-patient.js';
 import type { CohortOptions } from '../../cohort/sources/options.js';
@@ -18,10 +19,11 @@ const WRITE_AT = 64 * 1024;
 
 const HELP = `
 What it reads, with or without .gz, from files or folders:
-  .json            a FHIR R4 Bundle of any type, about one patient or many
-  .ndjson, .jsonl  Bulk Data: one resource a line, in any order and any number of files
-  .csv, .tsv       one row a patient with COVID-19, under headers such as
-                   id, age, SpO2, on-oxygen, CRP [mg/L], urea-nitrogen [mg/dL]
+  .json              a FHIR R4 Bundle of any type, about one patient or many
+  .ndjson, .jsonl    Bulk Data: one resource a line, in any order and any number of files
+  .csv, .tsv, .xlsx  patients with COVID-19, under headers such as
+                     MRN, age, SpO2, HR, on-oxygen, CRP [mg/L]. With a "time" column, a patient
+                     may have many rows, or one row a measurement (name, value, unit)
 
 A missing input is never taken as normal: each score comes as its lowest and highest
 possible result. Patients without current COVID-19, or under 18, are listed as skipped.
@@ -74,9 +76,12 @@ async function print({ patients, report }: OpenCohort, format: ResultFormat): Pr
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.explain && flags.format === 'csv') throw new Error('--explain needs --format table or json.');
-  const cohort = await openCohort(sourceOf(paths, flags), flags);
+  const absent = new Set<string>();
+  const onAbsent = (history: readonly InputId[]): void => history.forEach((id) => absent.add(INPUTS[id].label));
+  const cohort = await openCohort(sourceOf(paths, flags), flags, flags.format === 'table' ? { onAbsent } : {});
   const scored = await print(cohort, await formatOf(flags, serviceOf(cohort.site, flags.service, '--service')));
-  if (scored === 0 && flags.format === 'table' && flags.asOf === 'now' && !process.exitCode) {
+  if (absent.size > 0) console.log(`Taken as absent, having no column: ${[...absent].join(', ')}.`);
+  if (scored === 0 && flags.format === 'table' && (flags.asOf ?? 'now') === 'now' && !process.exitCode) {
     cohort.report.say(
       'For records of past illness, add --as-of presentation. "check" shows codes that are not mapped.',
     );
@@ -85,7 +90,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
 export default function score(command: Command): void {
   command
-    .summary('score patients from Bundles, Bulk Data, CSV or a FHIR server')
+    .summary('score patients from Bundles, Bulk Data, tables or a FHIR server')
     .description('Scores one patient or a whole cohort, with the same code that serves the cards.')
     .argument('[paths...]', 'files or folders')
     .addOption(

@@ -16,7 +16,7 @@ import { MANIFEST_NAME } from '../../bulk/manifest.js';
 
 export interface InputFile {
   readonly path: string;
-  readonly format: 'json' | 'ndjson' | 'csv';
+  readonly format: 'json' | 'ndjson' | 'csv' | 'xlsx';
   readonly bytes: number;
   /** False when it was only found in a folder. */
   readonly isNamed: boolean;
@@ -40,10 +40,12 @@ const FORMATS: Readonly<Record<string, InputFile['format']>> = {
   jsonl: 'ndjson',
   csv: 'csv',
   tsv: 'csv',
+  xlsx: 'xlsx',
+  xlsm: 'xlsx',
 };
 /** A number may follow, as downloaders and splitters add one. */
 const EXTENSION = new RegExp(`\\.(${Object.keys(FORMATS).join('|')})(?:\\.\\d+)?(?:\\.gz(?:\\.\\d+)?)?$`, 'i');
-const EXPECTED = '.json (a Bundle), .ndjson, .jsonl, .csv or .tsv, with or without .gz';
+const EXPECTED = '.json (a Bundle), .ndjson, .jsonl, .csv or .tsv, with or without .gz, or .xlsx';
 /** The log that Bulk Data clients write. */
 const CLIENT_LOG = 'log.ndjson';
 const NOTES = /\.(?:md|html?|py|r|sh|md5|sha\d*|crc)$/i;
@@ -93,7 +95,8 @@ class Search {
 
   addFound(path: string): void {
     const name = basename(path);
-    const isHidden = name.startsWith('.');
+    // Excel keeps a lock file beside a workbook that is open.
+    const isHidden = name.startsWith('.') || name.startsWith('~$');
     try {
       const stats = statSync(path);
       const format = isHidden ? undefined : formatOf(name);

@@ -5,7 +5,7 @@ import type { CohortOptions } from './options.js';
 
 export type { CohortOptions, InputProblem } from './options.js';
 
-const isTable = ({ format }: InputFile): boolean => format === 'csv';
+export const isTable = ({ format }: InputFile): boolean => format === 'csv' || format === 'xlsx';
 
 /** The patients in these files and folders. It throws when the input as a whole will not do, and reports the rest. */
 export async function* readCohort(paths: readonly string[], options: CohortOptions): AsyncGenerator<SourcedPatient> {
@@ -24,19 +24,14 @@ export async function* readCohort(paths: readonly string[], options: CohortOptio
     yield patient;
   }
 
-  const hasRecords = count > 0;
-  for (const file of files.filter(isTable)) {
-    // Beside FHIR records, a table is an index of them or an earlier result.
-    if (hasRecords && !file.isNamed) {
-      options.onProblem({
-        place: file.path,
-        message: 'passed over: name it to read it beside FHIR files',
-        lost: false,
-      });
-      continue;
-    }
-    const { readCsv } = await import('./tables/read-csv.js');
-    for await (const patient of readCsv(file, options, onBytes)) {
+  // Beside FHIR records, a table is an index of them or an earlier result.
+  const tables = files.filter((file) => isTable(file) && (file.isNamed || count === 0));
+  for (const { path } of files.filter((file) => isTable(file) && !tables.includes(file))) {
+    options.onProblem({ place: path, message: 'passed over: name it to read it beside FHIR files', lost: false });
+  }
+  if (tables.length > 0) {
+    const { readTables } = await import('./tables/read-tables.js');
+    for await (const patient of readTables(tables, options, onBytes)) {
       count++;
       yield patient;
     }

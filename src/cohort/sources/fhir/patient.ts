@@ -1,19 +1,27 @@
 import type { Chart } from '../../../chart/chart.js';
+import type { Clock } from '../../../chart/episode.js';
 import { FactIndex } from '../../../chart/fact-index.js';
-import { readChart } from '../../../chart/read-chart.js';
+import { type ChartReading, type ChartResult, readChart } from '../../../chart/read-chart.js';
 import { inputsOf, type Situation } from '../../../chart/situation.js';
 import type { DerivedOutcome, SourcedPatient } from '../cohort-patient.js';
 import type { CohortOptions } from '../options.js';
 import { WHOLE_INPUT } from './collection.js';
 import { deriveOutcomes, endOfStay } from './outcomes.js';
 
-export function patientFromChart(id: string, chart: Chart, options: CohortOptions): SourcedPatient {
+/** Adds to a reading what a table says and no fact can hold. */
+export type Overlay = (reading: ChartReading, clock: Clock) => ChartReading;
+
+export function patientFromChart(id: string, chart: Chart, options: CohortOptions, overlay?: Overlay): SourcedPatient {
   const { clock, site, followUpDays } = options;
-  const situation = readChart(chart, clock, site.rules);
+  function read(at: Clock, facts = chart.facts): ChartResult {
+    const result = readChart({ ...chart, facts }, at, site.rules);
+    return overlay && result.status === 'eligible' ? overlay(result, at) : result;
+  }
+  const situation = read(clock);
   if (situation.status !== 'eligible')
     return { id, skipped: situation.reason, isUnreadable: situation.status === 'undetermined', chart };
-  function readAt(asOf: number, facts = chart.facts): Situation | undefined {
-    const then = readChart({ ...chart, facts }, { asOf }, site.rules);
+  function readAt(asOf: number, facts?: Chart['facts']): Situation | undefined {
+    const then = read({ asOf }, facts);
     return then.status === 'eligible' ? then : undefined;
   }
   const patient = { id, inputs: inputsOf(situation), situation, chart, readAt };

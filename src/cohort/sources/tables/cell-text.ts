@@ -14,6 +14,8 @@ const NO_VALUE = new Set([
   'unknown', 'missing', 'not done', 'not measured', 'not recorded',
 ]);
 
+export const isBlank = (text: string): boolean => text === '' || saysNoValue(text);
+
 export const saysNoValue = (text: string): boolean => NO_VALUE.has(text.toLowerCase());
 
 const ANSWERS: ReadonlyMap<string, Range> = new Map([
@@ -32,7 +34,7 @@ const PLAIN = /^\d+(?:\.\d\d?)?$/;
 const NUMBER = /(?:\d+(?:[.,'’ ]\d+)*|[.,]\d+)(?:e[+-]?\d+)?/i;
 const RANGE_TAIL = /^\s*(?:\p{Pd}|to)\s*(?=\d)/u;
 const ONE_MARK = /^\d*([.,]?)\d*(?:e[+-]?\d+)?$/i;
-const MAY_GROUP = /^[1-9]\d{0,2}[.,]\d{3}$/;
+export const MAY_GROUP = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = /^[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
 const LONGEST_CELL = 80;
 
@@ -71,12 +73,12 @@ export function parseNumber(cell: string, decimal: DecimalMark): Written | 'ambi
 const CONVINCING = 3;
 const showsMark = (mark: string): RegExp => new RegExp(`^[<>≤≥= ]*\\d+[${mark}](?:\\d\\d?|\\d{4,})$`);
 
-/** The decimal mark that a file's first cells show. Spreadsheets that use a comma for it separate by semicolons. */
-export function decimalMarkOf(cells: readonly string[], delimiter: string): DecimalMark {
+/** The decimal mark that a file's first cells show. `mayBeComma`, as when semicolons separate them, rules out a guess. */
+export function decimalMarkOf(cells: readonly string[], mayBeComma: boolean): DecimalMark {
   const [points = 0, commas = 0] = [showsMark('.'), showsMark(',')].map(
     (shows) => cells.filter((cell) => shows.test(cell)).length,
   );
   if (points >= CONVINCING && commas === 0) return '.';
   if (commas >= CONVINCING && points === 0) return ',';
-  return commas > 0 || (delimiter === ';' && points === 0) ? 'either' : 'likely-point';
+  return commas > 0 || (mayBeComma && points === 0) ? 'either' : 'likely-point';
 }

@@ -1,8 +1,22 @@
 // schemas/columns.schema.json: how a spreadsheet's own headers, units and answers become inputs.
 import { readJson } from '../../../site/files.js';
 import { checker } from '../../../site/schemas.js';
+import type { TIME_UNITS } from './time-column.js';
 
 type Cell = string | number | boolean;
+
+/** The columns that place a row or a patient in time. */
+export const TIME_KEYS = ['time', 'presentation', 'discharge', 'born'] as const;
+export type TimeKey = (typeof TIME_KEYS)[number];
+
+interface TimeColumnRule {
+  readonly column: string;
+  /** The column with the time of day, where that is apart from the date. */
+  readonly clock?: string;
+  readonly unit?: keyof typeof TIME_UNITS;
+}
+
+export type TimeRule = string | TimeColumnRule;
 
 export interface ColumnRule {
   readonly column?: string;
@@ -13,14 +27,27 @@ export interface ColumnRule {
   readonly anyOf?: readonly Rule[];
   readonly countOf?: readonly Rule[];
   readonly unit?: string;
+  /** When an outcome happened. */
+  readonly time?: TimeRule;
+  readonly note?: string;
 }
 
 /** A bare string is a column's header. */
 export type Rule = string | ColumnRule;
 
-export interface ColumnsFile {
-  readonly id?: string;
-  readonly inputs?: Readonly<Record<string, Rule>>;
+export type OneOrMore<Item> = Item | readonly Item[];
+
+/** The columns of a table with one row a measurement. */
+export interface MeasurementColumns {
+  readonly name: string;
+  readonly value: string;
+  readonly unit?: string;
+}
+
+export interface ColumnsFile extends Partial<Record<TimeKey, OneOrMore<TimeRule>>> {
+  readonly id?: OneOrMore<string>;
+  readonly measurement?: MeasurementColumns;
+  readonly inputs?: Readonly<Record<string, OneOrMore<Rule>>>;
   readonly outcomes?: Readonly<Record<string, Rule>>;
   readonly ignore?: readonly string[];
 }
@@ -32,7 +59,8 @@ export function readColumnsFiles(paths: readonly string[]): ColumnsFile {
     .map((path) => checkColumnsFile(readJson(path), path))
     .reduce<ColumnsFile>(
       (earlier, later) => ({
-        id: later.id ?? earlier.id,
+        ...earlier,
+        ...later,
         inputs: { ...earlier.inputs, ...later.inputs },
         outcomes: { ...earlier.outcomes, ...later.outcomes },
         ignore: [...(earlier.ignore ?? []), ...(later.ignore ?? [])],
@@ -41,9 +69,24 @@ export function readColumnsFiles(paths: readonly string[]): ColumnsFile {
     );
 }
 
-export const spelledOut = (rule: Rule): ColumnRule => (typeof rule === 'string' ? { column: rule } : rule);
+export const each = <Item>(items: OneOrMore<Item> | undefined): Item[] => [items ?? []].flat() as Item[];
 
-export function columnsOf(rule: Rule): string[] {
-  const { column, anyOf, countOf } = spelledOut(rule);
-  return column === undefined ? (anyOf ?? countOf ?? []).flatMap(columnsOf) : [column];
+export const spelledOut = <Spelt extends ColumnRule | TimeColumnRule>(
+  rule: string | Spelt,
+): Spelt | ({ column: string } & Partial<Spelt>) =>
+  typeof rule === 'string' ? ({ column: rule } as { column: string } & Partial<Spelt>) : rule;
+
+export function columnsOf(rule: Rule | TimeRule): string[] {
+  const { column, clock, time, anyOf, countOf }: ColumnRule & { clock?: string } = spelledOut(rule);
+  return [...each(column), ...each(clock), ...[...each(time), ...(anyOf ?? countOf ?? [])].flatMap(columnsOf)];
 }
+
+/** The rules that say which patient a row is about, when, and where its measurement is. */
+export const framingRules = (file: ColumnsFile): TimeRule[] => [
+  ...each(file.id),
+  ...TIME_KEYS.flatMap((key) => each(file[key])),
+  ...Object.values({ ...file.measurement }),
+];
+
+export const inputRules = ({ inputs = {} }: ColumnsFile): (readonly [key: string, rule: Rule])[] =>
+  Object.entries(inputs).flatMap(([key, rules]) => each(rules).map((rule) => [key, rule] as const));

@@ -1,137 +1,149 @@
-// Which cells of a row give which inputs: from the headers, and from the columns file where there is one.
-import type { ChartRules } from '../../../chart/rules.js';
+// How one table is read: what each of its columns is for, and which are left unread.
 import type { InputId } from '../../../chart/catalogue.js';
-import { NO, UNKNOWN } from '../../../common/range.js';
 import type { CohortOptions } from '../options.js';
-import { cellText, type DecimalMark, parseAnswer } from './cell-text.js';
-import { type CellReader, cellReader } from './cells.js';
-import { columnsOf, type ColumnsFile, type Rule, spelledOut } from './columns-file.js';
-import { headerKey, parseHeader, targetOf } from './headers.js';
-import type { Row, Table } from './table.js';
+import { isBlank } from './cell-text.js';
+import {
+  columnsOf,
+  type ColumnsFile,
+  type Rule,
+  spelledOut,
+  TIME_KEYS,
+  type TimeKey,
+  type TimeRule,
+} from './columns-file.js';
+import { framingOf, timeColumn } from './framing.js';
+import { Header, type TextIn } from './header.js';
+import { type Context, type InputColumn, mappedColumns, Measurements, recognisedColumns } from './input-columns.js';
+import { headerKey, historyIn, wordsIn } from './names.js';
+import { isGarbled, NOT_UTF_8 } from './sheet.js';
+import { sampleOf, type Table } from './table.js';
+import type { TimeColumn } from './time-column.js';
 
-type TextIn = (row: Row) => string;
-
-export interface InputColumn {
-  readonly input: InputId;
-  /** As it is called in messages. */
+/** A column that was asked for beside the inputs, such as an outcome. */
+export interface Extra {
   readonly name: string;
   readonly text: TextIn;
-  readonly read: CellReader;
+  /** The ways in which it can happen, each with the column that says when, if there is one. */
+  readonly events: readonly { readonly text: TextIn; readonly time: TimeColumn | undefined }[];
 }
 
 export interface Layout {
-  readonly id: TextIn | undefined;
+  readonly table: Table;
+  readonly header: Header;
+  readonly id: { readonly index: number; readonly text: TextIn } | undefined;
+  readonly times: Partial<Record<TimeKey, TimeColumn>>;
+  /** Those, and the times of outcomes. */
+  readonly timeColumns: readonly TimeColumn[];
   readonly inputs: readonly InputColumn[];
-  readonly extras: readonly (readonly [name: string, text: TextIn])[];
+  readonly measurements: Measurements | undefined;
+  readonly extras: readonly Extra[];
+  /** The columns to select or group by. */
+  readonly labels: ReadonlyMap<string, TextIn>;
   readonly unread: readonly string[];
+  /** The unread columns whose names suggest some history. */
+  readonly unreadHistory: readonly { readonly input: InputId; readonly text: TextIn }[];
 }
 
-/** Stands for a combination of cells of which one cannot be read. No reader accepts it. */
-const UNREADABLE = 'unreadable';
+/** The rule for a column that was asked for: an outcome of the columns file, or else the column of that name. */
+export const ruleOfExtra = (name: string, { outcomes = {} }: ColumnsFile): Rule =>
+  Object.entries(outcomes).find(([outcome]) => headerKey(outcome) === headerKey(name))?.[1] ?? name;
 
-function count(parts: readonly TextIn[], row: Row): { yes: number; open: number; bad: number; empty: number } {
-  const counts = { yes: 0, open: 0, bad: 0, empty: 0 };
-  for (const part of parts) {
-    const text = part(row);
-    const answer = parseAnswer(text);
-    if (text === '') counts.empty++;
-    else if (!answer) counts.bad++;
-    else if (answer === UNKNOWN) counts.open++;
-    else if (answer !== NO) counts.yes++;
-  }
-  return counts;
+/** An outcome such as "ventilation" came after the row's time, so it must not be read as the input of that name. */
+export const ignoredBy = ({ ignore = [], outcomes = {} }: ColumnsFile): Set<string> =>
+  new Set([...ignore, ...Object.values(outcomes).flatMap(columnsOf)].map(headerKey));
+
+function eventsOf(rule: Rule, context: Context, inherited?: TimeRule): Extra['events'] {
+  const { anyOf, time = inherited } = spelledOut(rule);
+  const { header, decimal } = context;
+  if (anyOf) return anyOf.flatMap((part) => eventsOf(part, context, time));
+  return [{ text: header.textOf(rule), time: time === undefined ? undefined : timeColumn(header, time, decimal) }];
 }
 
-class Header {
-  readonly used = new Set<number>();
+export const mayBeId = (header: string): boolean =>
+  /(?:^| )(?:id|mrn|nr|no|num|number|patient|subject|case|record|stay|encounter|csn)$/.test(wordsIn(header));
 
-  constructor(readonly cells: Row) {}
-
-  cellOf(index: number): TextIn {
-    this.used.add(index);
-    return (row) => cellText(row[index] ?? '');
-  }
-
-  indexOf(column: string): number {
-    const matching = (same: (cell: string) => boolean): number[] =>
-      this.cells.flatMap((cell, index) => (same(cell) ? index : []));
-    const exact = matching((cell) => cell.trim() === column);
-    const [index, another] = exact.length > 0 ? exact : matching((cell) => headerKey(cell) === headerKey(column));
-    if (index === undefined) throw new Error(`there is no column "${column}".`);
-    if (another !== undefined) throw new Error(`two columns are called "${column}".`);
-    return index;
-  }
-
-  /** Every rule gives the text of a cell, so that one reader serves them all. */
-  textOf(rule: Rule): TextIn {
-    const { column, answers = {}, value, anyOf, countOf } = spelledOut(rule);
-    if (column !== undefined) {
-      const cell = this.cellOf(this.indexOf(column));
-      const meanings = new Map(Object.entries(answers).map(([from, to]) => [from.trim().toLowerCase(), String(to)]));
-      return meanings.size === 0 ? cell : (row) => meanings.get(cell(row).toLowerCase()) ?? cell(row);
-    }
-    const parts = (anyOf ?? countOf)?.map((part) => this.textOf(part));
-    if (!parts) return () => String(value);
-    return (row) => {
-      const { yes, open, bad, empty } = count(parts, row);
-      if (anyOf && yes > 0) return 'yes';
-      if (bad > 0) return UNREADABLE;
-      if (countOf) return open > 0 ? `${yes}-${yes + open}` : String(yes);
-      return open > 0 ? 'unknown' : empty > 0 ? '' : 'no';
-    };
-  }
-}
-
-/** Throws when the headers do not fit the columns file, or a unit is missing or unknown. */
-export function layoutOf(
-  { header: cells, units }: Pick<Table, 'header' | 'units'>,
-  file: ColumnsFile,
-  { extraColumns = [], labelColumns = [] }: Pick<CohortOptions, 'extraColumns' | 'labelColumns'>,
-  decimal: DecimalMark,
-  rules: ChartRules,
-): Layout {
-  const header = new Header(cells);
-  let id = file.id === undefined ? undefined : header.textOf(file.id);
-
-  const inputs = Object.entries(file.inputs ?? {}).map(([key, rule]): InputColumn => {
-    const target = targetOf(parseHeader(key).name);
-    if (!target) throw new Error(`the columns file names "${key}", which is not an input.`);
-    const { column, unit } = spelledOut(rule);
-    const name = column === undefined ? `the input "${key}"` : `column "${column}"`;
-    const stated = unit ?? (parseHeader(key).unit || parseHeader(column ?? '').unit);
-    const read = cellReader(target, stated, name, decimal, rules);
-    return { input: target.input, name, text: header.textOf(rule), read };
+/** Taking each row for a patient would miscount them if some are the same one. */
+function checkRowsArePatients({ table, header, ignored }: Context, hasSeveralRows: boolean): void {
+  const repeating = header.cells.find((cell, index) => {
+    if (header.isTaken(index) || ignored.has(headerKey(cell)) || !mayBeId(cell)) return false;
+    const ids = sampleOf(table, index).filter((id) => !isBlank(id));
+    return ids.length > 0 && new Set(ids).size < table.sample.filter((row) => row.some((text) => text !== '')).length;
   });
-  const mapped = new Set(inputs.map(({ input }) => input));
+  if (repeating !== undefined)
+    throw new Error(
+      `column "${repeating}" may be an id, and it repeats or has gaps. In a --columns file, name it as "id" or list it under "ignore".`,
+    );
+  if (hasSeveralRows)
+    throw new Error(
+      'no column is known to be the id, so rows cannot be given to their patients. Name it as "id" in a --columns file.',
+    );
+}
 
-  const outcomes = Object.entries(file.outcomes ?? {});
-  const ruleOf = (name: string) => outcomes.find(([outcome]) => headerKey(outcome) === headerKey(name))?.[1];
-  const extras = extraColumns.map((name) => [name, header.textOf(ruleOf(name) ?? name)] as const);
-  const labels = new Header(cells);
-  for (const name of labelColumns) {
-    if (ruleOf(name) ?? cells.some((cell) => headerKey(cell) === headerKey(name)))
-      extras.push([name, labels.textOf(ruleOf(name) ?? name)]);
+function arrange(table: Table, file: ColumnsFile, options: CohortOptions): Layout {
+  const { extraColumns = [], labelColumns = [], site, onProblem } = options;
+  const { rules } = site;
+  const header = new Header(table.header);
+  const ignored = ignoredBy(file);
+  const decimal = options.decimal ?? table.sheet.decimal;
+  const warn = (message: string): void => onProblem({ place: table.sheet.place, message, lost: false });
+  const context: Context = { table, header, file, ignored, decimal, rules, warn };
+
+  const mapped = mappedColumns(context);
+  const framing = framingOf(table, header, file, ignored, rules.terminology);
+  const id =
+    framing.id === undefined ? undefined : { index: header.indexOf(framing.id), text: header.textOf(framing.id) };
+  const times: Layout['times'] = {};
+  for (const key of TIME_KEYS) {
+    const rule = framing[key];
+    if (rule !== undefined) times[key] = timeColumn(header, rule, decimal, key === 'born');
   }
-
-  // An outcome such as "ventilation" came after the row's time, so it must not be read as the input of that name.
-  const ignored = new Set([...(file.ignore ?? []), ...outcomes.flatMap(([, rule]) => columnsOf(rule))].map(headerKey));
-  const unread: string[] = [];
-  const seen = new Set<string>();
-  cells.forEach((cell, index) => {
-    if (header.used.has(index) || ignored.has(headerKey(cell)) || cell.trim() === '') return;
-    const { name, unit } = parseHeader(cell);
-    const target = targetOf(name);
-    const column = `column "${cell.trim()}"`;
-    if (name === 'id' && !id) {
-      id = header.cellOf(index);
-    } else if (target && !mapped.has(target.input)) {
-      if (seen.has(headerKey(cell))) throw new Error(`two columns are called "${cell.trim()}".`);
-      seen.add(headerKey(cell));
-      const read = cellReader(target, unit || (units?.[index] ?? ''), column, decimal, rules);
-      inputs.push({ input: target.input, name: column, text: header.cellOf(index), read });
-    } else if (!labels.used.has(index)) {
-      unread.push(cell.trim());
-    }
+  const measurements = framing.measurement && new Measurements(framing.measurement, context);
+  const extras = extraColumns.flatMap((name): Extra | [] => {
+    const rule = ruleOfExtra(name, file);
+    return header.has(rule) ? { name, text: header.textOf(rule), events: eventsOf(rule, context) } : [];
   });
-  return { id, inputs, extras, unread };
+  const inputs = [...mapped, ...recognisedColumns(context, mapped)];
+  if (!id) checkRowsArePatients(context, (times.time ?? measurements) !== undefined);
+
+  const unread = header.cells.flatMap((cell, index) =>
+    cell === '' || header.isTaken(index) || ignored.has(headerKey(cell)) ? [] : { cell, index },
+  );
+  const labels = new Map(
+    labelColumns.flatMap((name) => {
+      const rule = ruleOfExtra(name, file);
+      return header.has(rule) ? [[name, header.textOf(rule)] as const] : [];
+    }),
+  );
+  return {
+    table,
+    header,
+    id,
+    times,
+    timeColumns: [...Object.values(times), ...extras.flatMap(({ events }) => events.flatMap(({ time }) => time ?? []))],
+    inputs,
+    measurements,
+    extras,
+    labels,
+    unread: unread.flatMap(({ cell, index }) => (header.isTaken(index) ? [] : cell)),
+    unreadHistory: unread.flatMap(({ cell, index }) => {
+      const input = historyIn(cell);
+      return input ? { input, text: header.take(index) } : [];
+    }),
+  };
+}
+
+/** A header that is not UTF-8 may be the very one that was looked for. */
+export const refusal = ({ sheet, header }: Table, message: string, cause?: unknown): Error =>
+  new Error(
+    `${sheet.place}: ${message}${header.some(isGarbled) && !message.includes(NOT_UTF_8) ? ` Also, ${NOT_UTF_8}.` : ''}`,
+    { cause },
+  );
+
+/** Throws when a unit is missing or unknown, or it cannot be told whose each row is. */
+export function layoutOf(table: Table, file: ColumnsFile, options: CohortOptions): Layout {
+  try {
+    return arrange(table, file, options);
+  } catch (cause) {
+    throw refusal(table, (cause as Error).message, cause);
+  }
 }

@@ -1,83 +1,114 @@
-// Finding the table in a CSV file: its separator, its header and its rows.
-import { pipeline } from 'node:stream';
-import { type Options, parse } from 'csv-parse';
-import { parse as parseAll } from 'csv-parse/sync';
-import { type InputFile, openFile } from '../files.js';
-import { columnsOf, type ColumnsFile } from './columns-file.js';
-import { headerKey, parseHeader, targetOf } from './headers.js';
-
-export type Row = readonly string[];
+// Finding the tables in files: their sheets, their headers and their first rows.
+import type { InputFile } from '../files.js';
+import type { CohortOptions } from '../options.js';
+import { cellText } from './cell-text.js';
+import { columnsOf, type ColumnsFile, each, framingRules, inputRules } from './columns-file.js';
+import { openCsv } from './csv.js';
+import { headerKey, nameKey, recognise } from './names.js';
+import { type Row, ROWS_SEARCHED, type Sheet } from './sheet.js';
+import { FRAMING_NAMES } from './usual-headers.js';
 
 export interface Table {
-  readonly delimiter: string;
+  readonly sheet: Sheet;
   readonly header: Row;
-  /** Counted from 1, as a spreadsheet does. */
-  readonly headerRow: number;
-  /** Where the row under the header holds units, and so no patient. */
+  /** The number of the header's row, or of the row of units under it. Counted from 1, as a spreadsheet does. */
+  readonly lastHeading: number;
   readonly units: Row | undefined;
   /** The first rows under the header. */
   readonly sample: readonly Row[];
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const SAMPLE_BYTES = 128 * 1024;
-const ROWS_SEARCHED = 50;
-const LONGEST_HEADER = 300;
-
-const parserOptions = (delimiter: string): Options => ({
-  delimiter,
-  bom: true,
-  ltrim: true,
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_column_count: true,
-  relax_quotes: true,
-  max_record_size: 1024 * 1024,
-});
-
-async function firstBytes(file: InputFile): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of openFile(file) as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    if ((length += chunk.length) >= SAMPLE_BYTES) break;
-  }
-  return Buffer.concat(chunks).subarray(0, SAMPLE_BYTES);
-}
+export const NO_HEADER =
+  'no header names an input, such as age, SpO2 or "CRP [mg/L]". Other headers need a --columns file, which "check" drafts';
 
 const NUMBER = /^[^\p{L}\d]*\d/u;
-const UNIT = /^(?:%|years?|mm ?hg|°[cf]|kg|cm)$|^(?:\D*|[x×]?10[\^*e]?[\d⁰-⁹²³])\/\p{L}*(?:l|min)\b/iu;
+const UNIT = /^(?:%|years?|bpm|mm ?hg|°[cf]|kg|cm)$|^(?:\D*|[x×]?10[\^*e]?[\d⁰-⁹²³])\/\p{L}*(?:l|min)\b/iu;
 
 const holdsUnits = (row: Row): boolean =>
   row.some((cell) => UNIT.test(cell)) && !row.some((cell) => NUMBER.test(cell) && !UNIT.test(cell));
 
-/** The header is the row, under whichever separator, with the most names that we know. Titles above it have fewer. */
-export async function findTable(file: InputFile, columns: ColumnsFile): Promise<Table | undefined> {
-  const named = new Set([columns.id ?? 'id', ...Object.values(columns.inputs ?? {})].flatMap(columnsOf).map(headerKey));
-  const isKnown = (cell: string): boolean =>
-    cell.length <= LONGEST_HEADER && (named.has(headerKey(cell)) || targetOf(parseHeader(cell).name) !== undefined);
+const FRAMING = new Set(Object.values(FRAMING_NAMES).flat().map(nameKey));
+const IDS = new Set(FRAMING_NAMES.id.map(nameKey));
+const LONGEST_HEADER = 300;
 
-  const bytes = await firstBytes(file);
-  const rowsOf = (delimiter: string, to?: number): Row[] =>
-    parseAll(bytes, { ...parserOptions(delimiter), skip_records_with_error: true, ...(to && { to }) });
-  let best: { delimiter: string; header: Row; headerRow: number } | undefined;
-  let most = 0;
-  for (const delimiter of DELIMITERS) {
-    rowsOf(delimiter, ROWS_SEARCHED).forEach((header, index) => {
-      const known = header.filter(isKnown).length;
-      if (known > most) [best, most] = [{ delimiter, header, headerRow: index + 1 }, known];
-    });
-  }
-  if (!best) return undefined;
-  const rows = rowsOf(best.delimiter).slice(best.headerRow);
-  const units = rows[0]?.map((cell) => cell.trim().replace(/^[[(](.*)[\])]$/s, '$1'));
-  return units && holdsUnits(units)
-    ? { ...best, units, sample: rows.slice(1) }
-    : { ...best, units: undefined, sample: rows };
+interface Candidate {
+  readonly index: number;
+  readonly known: number;
+  readonly rating: number;
 }
 
-/** Every row of the file, titles and empty rows included. */
-export function readRows(file: InputFile, { delimiter }: Table, onBytes: (count: number) => void): AsyncIterable<Row> {
-  // Left to destroy itself on a fault, the parser would drop the good rows that it has not yet handed over.
-  const parser = parse({ ...parserOptions(delimiter), autoDestroy: false } as Options);
-  return pipeline(openFile(file, onBytes), parser, () => undefined);
+/** The header is the row with the most names that we know, or else the widest that holds no number. */
+function headerFinder(
+  file: ColumnsFile,
+  { extraColumns = [], site }: CohortOptions,
+): (rows: readonly Row[]) => Candidate {
+  const rules = [...framingRules(file), ...inputRules(file).map(([, rule]) => rule), ...extraColumns];
+  const named = new Set([...rules, ...Object.values(file.outcomes ?? {})].flatMap(columnsOf).map(headerKey));
+  const isKnown = (key: string, cell: string): boolean =>
+    named.has(key) || FRAMING.has(nameKey(cell)) || recognise(cell, site.rules.terminology).name !== undefined;
+  return (all) => {
+    const rows = all.slice(0, ROWS_SEARCHED).map((row) => row.filter((cell) => cell.trim() !== ''));
+    const widest = Math.max(0, ...rows.map(({ length }) => length));
+    return rows.reduce<Candidate>(
+      (best, row, index) => {
+        const names = new Map(row.map((cell) => [headerKey(cell.slice(0, LONGEST_HEADER)), cell]));
+        const known = [...names].filter(([key, cell]) => isKnown(key, cell)).length;
+        const hasNumber = row.some((cell) => NUMBER.test(cell));
+        // One known name may be a label above the table, such as "Date:", or a cell within it, such as "NA".
+        const counted = known > 1 || (2 * row.length > widest && !hasNumber) ? known : known / (2 * widest + 2);
+        const rating = counted + (hasNumber ? 0 : names.size / (names.size + 1) / 2);
+        return rating > best.rating ? { index, known, rating } : best;
+      },
+      { index: 0, known: 0, rating: 0 },
+    );
+  };
+}
+
+function tableAt(sheet: Sheet, index: number): Table {
+  const [header = [], ...rows] = sheet.head.slice(index);
+  // A merged header reaches into the row of units.
+  const units = rows[0]?.map((cell, at) => (cell === header[at] ? '' : cell.trim().replace(/^[[(](.*)[\])]$/s, '$1')));
+  return units && holdsUnits(units)
+    ? { sheet, header, lastHeading: index + 2, units, sample: rows.slice(1) }
+    : { sheet, header, lastHeading: index + 1, units: undefined, sample: rows };
+}
+
+/** The cells of one column in the first rows, without the empty ones. */
+export const sampleOf = ({ sample }: Table, index: number): string[] =>
+  sample.map((row) => cellText(row[index] ?? '')).filter((text) => text !== '');
+
+/** One for each CSV file, and for each sheet of a workbook that is not a cover or a page of notes. */
+export async function findTables(
+  files: readonly InputFile[],
+  file: ColumnsFile,
+  options: CohortOptions,
+  onBytes: (count: number) => void,
+): Promise<Table[]> {
+  const findHeader = headerFinder(file, options);
+  const ids = new Set([...IDS, ...each(file.id).map(nameKey)]);
+  const tables: Table[] = [];
+  for (const input of files) {
+    if (input.format === 'csv') {
+      const sheet = await openCsv(input, (rows) => findHeader(rows).rating, onBytes);
+      tables.push(tableAt(sheet, findHeader(sheet.head).index));
+      continue;
+    }
+    const { openWorkbook } = await import('./workbook.js');
+    const found = (await openWorkbook(input, options.sheets)).map((sheet) => {
+      const { index, known, rating } = findHeader(sheet.head);
+      const table = tableAt(sheet, index);
+      return { table, known, rating, hasId: known > 1 && table.header.some((cell) => ids.has(nameKey(cell))) };
+    });
+    onBytes(input.bytes);
+    const [best] = found.toSorted((a, b) => +b.hasId - +a.hasId || b.rating - a.rating);
+    for (const { table, known, rating, hasId } of found) {
+      const isLikeBest = !best?.hasId && rating === best?.rating && (known > 0 || table === best.table);
+      if (options.sheets ?? (hasId || isLikeBest)) tables.push(table);
+      else if (table.sample.length > 0) {
+        const message = 'passed over: it has no header with an id and an input; --sheet reads it all the same';
+        options.onProblem({ place: table.sheet.place, message, lost: false });
+      }
+    }
+  }
+  return tables;
 }

@@ -1,0 +1,210 @@
+// From all the rows of one patient to what is known of them.
+import { type InputId, INPUTS, isInputId } from '../../../chart/catalogue.js';
+import type { Gap } from '../../../chart/chart.js';
+import { ageAt, earliest, EPISODE_DAYS } from '../../../chart/episode.js';
+import { UNDATED } from '../../../chart/facts.js';
+import {
+  EMPTY_CHART,
+  type Entered,
+  inputsOf,
+  NOTHING_KNOWN,
+  type Situation,
+  withEntered,
+} from '../../../chart/situation.js';
+import { type CivilDate, DAY, parseCivilDate, type Span } from '../../../common/calendar.js';
+import { NO, type Range, YES } from '../../../common/range.js';
+import type { ChartedPatient, SkippedPatient, SourcedPatient } from '../cohort-patient.js';
+import { type Overlay, patientFromChart } from '../fhir/patient.js';
+import type { CohortOptions } from '../options.js';
+import { isBlank, parseAnswer } from './cell-text.js';
+import type { TimeKey } from './columns-file.js';
+import { type DatedRow, extrasOf } from './extras.js';
+import { covidFrom, patientFact, RowFacts, stayFact } from './row-facts.js';
+import { reportAt, timeIn, valuesOf } from './row-values.js';
+import { type PatientRow, placeOf } from './rows.js';
+import { enteredBy, type Entry, entryOf } from './single-reading.js';
+import { Statements } from './statements.js';
+
+export interface TableRecord {
+  readonly id: string;
+  readonly rows: readonly [PatientRow, ...PatientRow[]];
+  /** Some of their rows were left out, or may have been. */
+  readonly gaps: readonly Gap[] | undefined;
+  /** The history that their tables have no column for. */
+  readonly absent: readonly InputId[];
+}
+
+/** What the rows say of the patient as a whole. */
+interface Landmarks {
+  readonly presentation: Span;
+  readonly born: CivilDate | undefined;
+  readonly discharge: Span | undefined;
+}
+
+const ADULT = INPUTS.age.plausible.low;
+/** Hours and days are counted from here when no date is given. */
+const NOMINAL_ORIGIN = Date.UTC(2000, 0, 1);
+
+const isRange = (entry: Entry | undefined): entry is Range => typeof entry === 'object';
+
+function asAdult(entered: Entered): Entered {
+  if (isRange(entered.age)) entered.age = { low: Math.max(entered.age.low, ADULT), high: entered.age.high };
+  return entered;
+}
+
+const isChild = (age: Entry | undefined): boolean => isRange(age) && age.high < ADULT;
+
+/** A yes under a header such as "CHF" is like a diagnosis in free text: it is not read, and nobody with one is low. */
+function withUnreadHistory<Known extends Situation>(situation: Known, { rows, absent }: TableRecord): Known {
+  const ticked = new Set<unknown>();
+  for (const { layout, cells } of rows) {
+    for (const column of layout.unreadHistory)
+      if (absent.includes(column.input) && parseAnswer(column.text(cells)) === YES) ticked.add(column);
+  }
+  return ticked.size === 0
+    ? situation
+    : { ...situation, unrecognised: { uncoded: ticked.size, unmapped: 0, procedures: 0 } };
+}
+
+function readOnce(record: TableRecord, options: CohortOptions, landmarks?: Landmarks): SourcedPatient {
+  const { id, rows, gaps } = record;
+  const { rules } = options.site;
+  const entered = enteredBy(rows, options);
+  if (landmarks?.born) entered.age ??= ageAt(landmarks.born, landmarks.presentation.start, rules.calendar);
+  if (isChild(entered.age)) return { id, skipped: `under ${ADULT}` };
+  let blank = gaps ? { ...NOTHING_KNOWN, gaps } : EMPTY_CHART;
+  if (landmarks) blank = { ...blank, presentation: landmarks.presentation };
+  const situation = withEntered(withUnreadHistory(blank, record), asAdult(entered), rules);
+  return { id, inputs: inputsOf(situation), situation };
+}
+
+/** Ids are often numbered afresh in each hospital's file. */
+function holdsTwoPeople(statements: Statements, years: number): boolean {
+  const sexes = statements.of('sex');
+  const ages = statements.of('age').filter(isRange);
+  const [oldest, youngest] = [
+    ages.reduce((most, { low }) => Math.max(most, low), 0),
+    ages.reduce((least, { high }) => Math.min(least, high), Infinity),
+  ];
+  return (sexes.includes(YES) && sexes.includes(NO)) || oldest - youngest > Math.ceil(years) + 1;
+}
+
+function readAsChart(
+  record: TableRecord,
+  rows: readonly DatedRow[],
+  { presentation, born, discharge }: Landmarks,
+  options: CohortOptions,
+): SourcedPatient {
+  const { id, gaps } = record;
+  const charted = new RowFacts();
+  const statements = new Statements();
+  const isOneTable = rows.every(({ layout }) => layout === record.rows[0].layout);
+  for (const row of rows) {
+    const about = { ...(row.time ?? UNDATED), source: isOneTable ? `row ${row.number}` : placeOf(row) };
+    const values = valuesOf(row, options);
+    if (!row.time && row.layout.times.time && isBlank(row.layout.times.time.text(row.cells)) && values.length > 0)
+      reportAt(row, 'it has no time, so its values may be the latest and cannot be relied on', options);
+    for (const cell of values) {
+      if (!charted.add(cell, about, values) && isInputId(cell.input))
+        statements.add(cell.input, about.start, entryOf(cell));
+    }
+  }
+  const last = Math.max(presentation.start, rows.at(-1)?.time?.start ?? -Infinity);
+  if (holdsTwoPeople(statements, (last - (rows.find(({ time }) => time)?.time?.start ?? last)) / (365 * DAY))) {
+    reportAt(
+      record.rows[0],
+      'left out: the rows with its id differ in sex or age, so they are not all one patient’s',
+      options,
+      true,
+    );
+    return { id, skipped: 'two different patients have this id', isUnreadable: true };
+  }
+  if (isChild(statements.of('age').find(isRange))) return { id, skipped: `under ${ADULT}` };
+
+  const facts = [patientFact(born), covidFrom(presentation), ...charted.facts];
+  // The card lasts for as long as the rows do, as it lasts for a whole stay.
+  if (discharge || last > presentation.start + (EPISODE_DAYS - 1) * DAY)
+    facts.push(stayFact(presentation, Math.max(discharge?.end ?? last + DAY, last)));
+  const overlay: Overlay = (reading, clock) =>
+    withEntered(withUnreadHistory(reading, record), asAdult(statements.enteredAt(reading, clock)), options.site.rules);
+  const clock = options.atLastRow ? { asOf: last } : options.clock;
+  // A table cannot show that nothing happened, so its outcomes are its own columns.
+  return patientFromChart(id, { facts, gaps }, { ...options, clock, followUpDays: undefined }, overlay);
+}
+
+/** The distinct times in one kind of column, which most exports repeat on every row. */
+function timesIn(rows: readonly PatientRow[], key: TimeKey, options: CohortOptions, origin?: number): Span[] {
+  const seen = new Set<string | undefined>();
+  return rows.flatMap((row) => {
+    const column = row.layout.times[key];
+    const text = column?.text(row.cells);
+    if (seen.has(text)) return [];
+    seen.add(text);
+    return timeIn(row, column, options, origin) ?? [];
+  });
+}
+
+function birthIn(rows: readonly PatientRow[], options: CohortOptions): CivilDate | undefined {
+  const row = rows.find(({ layout, cells }) => layout.times.born && !isBlank(layout.times.born.text(cells)));
+  const column = row?.layout.times.born;
+  return row && timeIn(row, column, options) && parseCivilDate(column?.iso(row.cells)?.slice(0, 10) ?? '');
+}
+
+const startOf = ({ time }: DatedRow): number => time?.start ?? -Number.MAX_VALUE;
+
+function warnOfTwoStays(dated: readonly DatedRow[], presentations: readonly Span[], options: CohortOptions): void {
+  const [first] = dated;
+  if (!first || options.clock !== 'presentation') return;
+  const second = dated.find(({ time }) => time && first.time && time.start > first.time.end + 2 * DAY);
+  if (presentations.length > 1) {
+    reportAt(
+      first,
+      'this patient has several presentations, and the first is used; give each stay its own id',
+      options,
+    );
+  } else if (presentations.length === 0 && second && startOf(second) > startOf(first) + EPISODE_DAYS * DAY) {
+    const message = `it is taken as the presentation, though over ${EPISODE_DAYS} days before the patient’s other rows; add a "presentation" column`;
+    reportAt(first, message, options);
+  }
+}
+
+export function patientFromRows(record: TableRecord, options: CohortOptions): SourcedPatient {
+  const { id } = record;
+  let rows: readonly DatedRow[] = record.rows;
+  let patient: ChartedPatient | SkippedPatient;
+  let landmarks: Landmarks | undefined;
+  let origin: number | undefined;
+  if (rows.some(({ layout }) => layout.timeColumns.length > 0)) {
+    const presentations = timesIn(rows, 'presentation', options, NOMINAL_ORIGIN);
+    const given = earliest(presentations);
+    const isCounted = rows.some(
+      ({ layout }) => layout.times.presentation?.counts ?? (!given && layout.times.time?.counts),
+    );
+    origin = isCounted ? NOMINAL_ORIGIN : given?.start;
+    rows = rows.map((row) => ({ ...row, time: timeIn(row, row.layout.times.time, options, origin) }));
+    const dated = rows.filter(({ time }) => time).sort((a, b) => startOf(a) - startOf(b));
+    const presentation = given ?? dated[0]?.time;
+    origin ??= presentation?.start;
+    warnOfTwoStays(dated, presentations, options);
+    landmarks = presentation && {
+      presentation,
+      born: birthIn(rows, options),
+      discharge: earliest(timesIn(rows, 'discharge', options, origin)),
+    };
+    // A table with no times describes the patient at presentation.
+    if (dated.length > 0)
+      rows = rows
+        .map((row) => (row.layout.times.time ? row : { ...row, time: presentation }))
+        .sort((a, b) => startOf(a) - startOf(b));
+  }
+  const timeless = rows.filter(({ layout, time }) => layout.times.time && !time);
+  if (landmarks && (rows.some(({ time }) => time) || timeless.length > 1)) {
+    patient = readAsChart(record, rows, landmarks, options);
+  } else if (timeless.length > 1) {
+    reportAt(record.rows[0], 'left out with the patient’s other rows: none has a time that can be read', options, true);
+    patient = { id, skipped: 'no row has a time that can be read', isUnreadable: true };
+  } else patient = readOnce(record, options, landmarks);
+  if ('skipped' in patient) return patient;
+  const { columns, outcomeTimes } = extrasOf(rows, options, landmarks?.presentation, origin);
+  return Object.assign(patient, { columns, outcomeTimes, endOfStay: landmarks?.discharge?.end });
+}
