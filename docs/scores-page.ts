@@ -25,7 +25,7 @@ function section(score: Score): string {
   return [
     `## ${name}`,
     `\`${id}\`: ${outcome}, ${result}. ${url ? `[${citation}](${url})` : citation}.${score.cohort ? ` Fitted on ${score.cohort}.` : ''}`,
-    table(['Input', unit === 'percent' ? 'Term' : 'Points'], rows),
+    rows[0] && table(['Input', unit === 'percent' ? 'Term' : 'Points'], rows),
     bandRows[0] && table(['Band', 'Result', 'Observed'].slice(0, bandRows[0].length), bandRows),
     notes.map((note) => `- ${markOurs(note)}`).join('\n'),
   ]
@@ -55,7 +55,7 @@ Every input is a range. A measured value is a range of one; \`<5\` or a year of 
 | \`missing\` | the inputs whose uncertainty widens the range |
 | \`decisive\` | those of them that could change the band |
 | \`outcomeMet\` | RCOS only: the patient is already hypoxaemic |
-| \`estimate\` | PANDEMYC only: the result with its own "not measured" bins |
+| \`estimate\` | the one likely result of PANDEMYC, by its own "not measured" bins, and of the outlook |
 | \`localRisk\` | \`low\` and \`high\` in percent, once the site has [recalibrated](validation.md) |
 
 A later value never falls outside an earlier range, with one exception that LEOSS's definition brings: a PaO2 or transaminase that was never measured does not keep the phase of CAPS-D open, so an abnormal one adds 5 points.`;

@@ -141,7 +141,7 @@ export const COMPLICATIONS = {
   ),
   'life-threatening-arrhythmia': newCondition(
     'life-threatening arrhythmia',
-    'New ventricular tachycardia, ventricular fibrillation or complete heart block?',
+    'New ventricular tachycardia or fibrillation, complete heart block or cardiac arrest?',
     ['life-threatening-arrhythmia'],
   ),
   'septic-shock': complication('septic shock', 'In septic shock?', { conditions: ['septic-shock'] }, readSepticShock),

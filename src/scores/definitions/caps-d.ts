@@ -49,7 +49,7 @@ export default function capsD(): ScoreDefinition {
       'The phases are the LEOSS registry’s, taken from leoss.net/statistics, since the paper’s figure was not available.',
       'It does not apply in the critical phase: septic shock, life-threatening arrhythmia, unplanned ventilation, qSOFA ≥ 2 or dialysis for acute kidney failure. Only what is known counts.',
       'Two criteria of the critical phase are not read from the chart: catecholamines, and liver failure with INR > 3.5.',
-      'Ours: life-threatening means new ventricular tachycardia or fibrillation, or complete block. Dialysis is acute with no earlier dialysis or stage 5. Home ventilation is planned.',
+      'Ours: life-threatening means new ventricular tachycardia or fibrillation, complete block or cardiac arrest. Dialysis is acute with no earlier dialysis or stage 5. Home ventilation is planned.',
     ],
   };
 }
