@@ -95,6 +95,8 @@ export function usePatient(context: Context, first: PatientRecord): [PatientStat
 
   useEffect(() => {
     void lookUpFiled();
+    // Entries that wait to be filed are left for a view that can file them.
+    if (context.isReadOnly) return;
     return claimEntries(context, (held) =>
       actions.update((now) => ({
         ...reconciled(now, { ...held, ...now.entries }, undefined, now.record, context),
@@ -103,7 +105,7 @@ export function usePatient(context: Context, first: PatientRecord): [PatientStat
     );
   }, [context]);
 
-  const isExpired = state.problem instanceof SessionExpired;
+  const isExpired = state.problem instanceof SessionExpired && !context.isReadOnly;
   useEffect(
     () => (isExpired && givenIn(state.entries).length > 0 ? holdEntries(context, state.entries) : undefined),
     [isExpired, state.entries],

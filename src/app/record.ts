@@ -22,6 +22,8 @@ export interface Context {
   readonly clock: () => number;
   /** Stands in for the session's own requests. The ward board paces those of all its patients. */
   readonly server?: FhirServer;
+  /** Opened from the ward board, which never files. */
+  readonly isReadOnly?: boolean;
 }
 
 /** The parts of the record that could not be read again, and so are as they were at an earlier time. */

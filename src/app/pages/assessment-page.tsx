@@ -90,7 +90,7 @@ export function AssessmentPage({ context, chart, state, actions }: Props) {
         <div class="status small">
           <p>
             Day {chart.dayOfIllness} · Read {timeText(at)}
-            {!maySave && ' · This EHR does not let the app save'}
+            {!maySave && !context.isReadOnly && ' · This EHR does not let the app save'}
           </p>
           <button class="button quiet" aria-disabled={isReading} onClick={() => isReading || void actions.readAgain()}>
             <Icon name="refresh" /> {isReading ? 'Reading…' : 'Read again'}
@@ -117,8 +117,9 @@ export function AssessmentPage({ context, chart, state, actions }: Props) {
             <Questions key={state.saves} sheet={sheet} />
             {!mayFileEntries && given.length > 0 && (
               <Notice tone="info">
-                <b>The card will not know of your entries.</b> This EHR does not let the app file observations, so chart
-                them in the EHR.
+                <b>The card will not know of your entries.</b>{' '}
+                {context.isReadOnly ? 'This view is read-only' : 'This EHR does not let the app file observations'}, so
+                chart them in the EHR.
               </Notice>
             )}
             {last && <LastFiled filed={last} isCurrent={saving.isAssessmentFiled} />}
