@@ -105,7 +105,7 @@ test.each([
     expect((await text('.action')) === '').toBe(verdict.action === 'none');
     expect((await text('.trend')).toLowerCase()).toBe(verdict.trend.replace('unknown', 'not known'));
     const tier = { withheld: 'uncertain|low if', unknown: 'not known' }[verdict.outlook.tier as string];
-    expect(await text('.tier')).toMatch(new RegExp(`^(${tier ?? `${verdict.outlook.tier}†?$`})`, 'i'));
+    expect(await text('.tier')).toMatch(new RegExp(`^(${tier ?? `${verdict.outlook.tier}[*]?$`})`, 'i'));
     const news2 = scores.find((score) => score.id === 'news2');
     if (news2?.status === 'complete') expect(await text('.news2 b')).toBe(String(news2.low));
   }
@@ -179,6 +179,7 @@ test('by keyboard, a row opens the full view, read-only, and going back keeps th
   await expectText(page.locator(':focus')).toBe('Settled, Synthetic');
   expect([await page.evaluate(() => scrollY), scrolled > 0]).toEqual([scrolled, true]);
   expect(await idsOn(page)).toHaveLength(17);
+  await expect.poll(() => page.title()).toBe('Ward 7 · Ward board');
 });
 
 test('the full view does not write even when the EHR grants more than was asked', async () => {

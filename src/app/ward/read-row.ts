@@ -24,6 +24,7 @@ export const patientContext = ({ session, site, clock }: BoardContext, patientId
   session: { ...session, patientId, encounterId: undefined },
   site,
   clock,
+  isReadOnly: true,
 });
 
 const EXCLUSIONS: Partial<Record<string, Row['status']>> = { deceased: 'died', 'under 18': 'child' };

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { durationText } from '../../../cards/phrases.js';
+import { ageText } from '../../../cards/phrases.js';
+import { instant } from '../../../common/calendar.js';
 import { counted, listText } from '../../../common/text.js';
 import { fullTimeText, timeText } from '../../times.js';
 import { Icon } from '../../view/icon.js';
@@ -49,7 +50,7 @@ function Counts({ rows }: { rows: readonly Row[] }) {
 function StaleNotice({ board: { problem, refreshedAt }, now }: { board: Board; now: number }) {
   return (
     <Notice tone="critical">
-      {refreshedAt !== undefined && <b>Out of date: last refreshed {durationText(now - refreshedAt)} ago. </b>}
+      {refreshedAt !== undefined && <b>Out of date: last refreshed {ageText(instant(refreshedAt), now)}. </b>}
       {problem && `${problem.title}. ${problem.advice} `}
       {problem?.retry && <a href={problem.retry.url}>{problem.retry.label}</a>}
     </Notice>
@@ -92,8 +93,8 @@ export function BoardPage({ board, refreshMinutes, isHidden, open, changeList }:
   useKeptPlace(isHidden);
   const { name, refreshedAt, isRefreshing, shortfalls } = board;
   useLayoutEffect(() => {
-    document.title = isHidden ? 'Ward board' : `${isStale ? 'Out of date: ' : ''}${name} · Ward board`;
-  }, [isHidden, isStale, name]);
+    if (!isHidden) document.title = `${isStale ? 'Out of date: ' : ''}${name} · Ward board`;
+  });
 
   const all = sickestFirst(board.rows.values());
   const [waiting, without] = (['waiting', 'no-covid'] as const).map((status) =>
@@ -118,11 +119,9 @@ export function BoardPage({ board, refreshMinutes, isHidden, open, changeList }:
             {refreshedAt !== undefined && `Refreshed ${timeText(refreshedAt)}`}
             {isRefreshing && <span class="refreshing"> Reading…</span>}
           </p>
-          {hasMarks && (
-            <button class="button" onClick={() => board.markSeen()}>
-              <Icon name="done" /> Clear marks
-            </button>
-          )}
+          <button class="button" aria-disabled={!hasMarks} onClick={() => board.markSeen()}>
+            <Icon name="done" /> Clear marks
+          </button>
           <button class="button" aria-disabled={isRefreshing || board.isExpired} onClick={() => void board.refresh()}>
             <Icon name="refresh" /> Refresh
           </button>
@@ -176,7 +175,7 @@ export function BoardPage({ board, refreshMinutes, isHidden, open, changeList }:
           {counted(refreshMinutes, 'minute').replace(/^1 /, '')}. Plots cover 24 hours.{' '}
           {board.context.site.main.definition.wording.outlook}
           {rows.some(({ assessment }) => assessment?.lead.isLate) &&
-            ' † The scores are not validated at this stage of the illness.'}
+            ' *The scores are not validated at this stage of the illness.'}
         </p>
       </main>
       <SmallPrint />

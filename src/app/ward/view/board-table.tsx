@@ -34,7 +34,12 @@ function PlaceText({ place = { kind: 'unknown' } }: { place: Place | undefined }
     return <span class="away">{place.kind === 'on-leave' ? 'On leave' : 'Not admitted'}</span>;
   return (
     <>
-      {place.name} {place.isOnLeave && <span class="away">On leave</span>}
+      {place.name.split(/(?<=,) /).map((part) => (
+        <>
+          <span>{part}</span>{' '}
+        </>
+      ))}
+      {place.isOnLeave && <span class="away">On leave</span>}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { ageText } from '../../../cards/phrases.js';
 import type { Assessment } from '../../../verdict/assessment.js';
 import { asOxygen, chartedLevels, type Oxygen, roughFio2 } from '../../../verdict/oxygen.js';
 import type { Tier, Trend } from '../../../verdict/verdict.js';
+import { HOUR } from '../../../common/calendar.js';
 import { capitalised } from '../../../common/text.js';
 import { timeText } from '../../times.js';
 import { isOverdue, lastObserved } from '../rows.js';
@@ -58,7 +59,7 @@ const TRENDS: Record<Exclude<Trend, 'unknown'>, string> = { worse: 'Worse', same
 
 function TrendCell({ assessment: { verdict } }: Props) {
   if (verdict.trend === 'unknown') return <NotKnown />;
-  return <span class={verdict.trend === 'worse' ? 'alarm' : undefined}>{TRENDS[verdict.trend]}</span>;
+  return <span class={verdict.trend === 'worse' ? 'flagged' : undefined}>{TRENDS[verdict.trend]}</span>;
 }
 
 const TIERS: Record<Exclude<Tier, 'unknown'>, string> = {
@@ -72,9 +73,9 @@ function TierCell({ assessment: { verdict, lowIf, lead } }: Props) {
   const { tier } = verdict.outlook;
   if (tier === 'unknown') return <NotKnown />;
   return (
-    <span class={tier === 'high' ? 'alarm' : undefined}>
+    <span class={tier === 'high' ? 'flagged' : undefined}>
       {lowIf.length > 0 ? `Low if ${conditionText(lowIf)}` : TIERS[tier]}
-      {lead.isLate && <sup title="Not validated at this stage of the illness">†</sup>}
+      {lead.isLate && <span title="Not validated at this stage of the illness">*</span>}
     </span>
   );
 }
@@ -83,13 +84,13 @@ function TierCell({ assessment: { verdict, lowIf, lead } }: Props) {
 function ObservedCell({ assessment, now }: Props) {
   const { oldest, isPartial } = lastObserved(assessment);
   const isUnread = assessment.findings.losses.gaps.some(({ topics }) => topics.includes('spo2'));
-  if (!oldest) return <span class="alarm">{isUnread ? 'Not read' : 'None found'}</span>;
+  if (!oldest) return <span class="flagged">{isUnread ? 'Not read' : 'None found'}</span>;
   return (
     <>
       <span class="screen-only">{ageText(oldest, now)}</span>
-      <span class="paper-only">{timeText(oldest.start)}</span>
+      <span class="paper-only">{oldest.end - oldest.start > HOUR ? ageText(oldest, now) : timeText(oldest.start)}</span>
       {isOverdue(assessment) && (
-        <div class="alarm">{isUnread ? 'Not all read' : isPartial ? 'Incomplete' : 'Overdue'}</div>
+        <div class="flagged">{isUnread ? 'Not all read' : isPartial ? 'Incomplete' : 'Overdue'}</div>
       )}
     </>
   );
