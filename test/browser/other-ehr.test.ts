@@ -13,7 +13,7 @@ const { newPage } = await useDemo();
 const [ehr, signIn] = [await useServer(), await useServer()];
 const [ehrOrigin, signInOrigin] = [`http://localhost:${ehr.port}`, `http://127.0.0.1:${signIn.port}`];
 const store = new FhirStore(examplePatients(Date.now()).flatMap(({ resources }) => resources));
-let authorization = authorizationServer('', { clientId: '', redirectUri: '' });
+let authorization = authorizationServer('', { clientId: '', redirectUris: [] });
 
 signIn.app.use(cors(), (request, response, next) => authorization.router(request, response, next));
 // As HAPI's own example has it, without If-None-Exist.
@@ -34,7 +34,7 @@ async function launch(patientId: string, config: Config) {
   onTestFinished(service.close);
   authorization = authorizationServer(ehrOrigin, {
     clientId: 'registered',
-    redirectUri: `${service.url}/app/callback`,
+    redirectUris: [`${service.url}/app/callback`],
   });
   const page = await newPage();
   const requests: string[] = [];

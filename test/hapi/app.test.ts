@@ -62,7 +62,7 @@ beforeAll(async () => {
   );
   authorization = authorizationServer(origin, {
     clientId: DEFAULT_CLIENT_ID,
-    redirectUri: `${service.running.url}/app/callback`,
+    redirectUris: [`${service.running.url}/app/callback`],
   });
 });
 
