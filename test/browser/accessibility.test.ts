@@ -1,7 +1,6 @@
-import axe from 'axe-core';
 import type { Page } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
-import { enter, NARROW, press, preview, saveToChart, type, useDemo, WIDE } from './harness.js';
+import { describe, test } from 'vitest';
+import { expectAccessible, enter, NARROW, press, preview, saveToChart, type, useDemo, WIDE } from './harness.js';
 
 const { demo, newPage, launch } = await useDemo();
 
@@ -57,10 +56,6 @@ describe.each([WIDE, NARROW])('$width px wide', (viewport) => {
   test.each(Object.entries(SCREENS))('%s has no axe violations and no sideways scrolling', async (_, open) => {
     const page = await newPage(viewport);
     await open(page);
-    await page.evaluate(() => scrollTo(0, 0));
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ preload: false })');
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
+    await expectAccessible(page);
   });
 });

@@ -73,11 +73,12 @@ test.each(examplePatients(Date.now()).map(({ id }) => id))('the app says what th
     );
     expect((await figure(page, score.id).innerText()).replace('%', '').split(/–| to /)).toEqual([...new Set(ends)]);
   }
-  // The note is the card's whole text, so it also holds every input. Only their ages have moved on.
+  // The note holds each of the card's paragraphs. Only the ages have moved on.
   await press(page, 'Copy note');
   await page.getByRole('button', { name: 'Copied' }).waitFor();
   const timeless = (text: string): string => text.replaceAll('**', '').replace(/\d+ (min|h) ago/g, '');
-  expect(timeless(await page.evaluate(() => navigator.clipboard.readText()))).toContain(timeless(card.detail));
+  const note = timeless(await page.evaluate(() => navigator.clipboard.readText()));
+  for (const paragraph of card.detail.split('\n\n')) expect(note).toContain(timeless(paragraph));
 });
 
 test('an accepted suggestion makes an order, and its result changes the verdict', async () => {

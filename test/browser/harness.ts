@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import axe from 'axe-core';
 import express, { type Express } from 'express';
 import type { FhirResource } from 'fhir/r4.js';
 import { chromium, type FrameLocator, type Locator, type Page, type Route } from 'playwright-core';
@@ -129,3 +130,14 @@ export async function confirmSave(screen: Screen): Promise<void> {
 }
 
 export const saveToChart = (screen: Screen): Promise<void> => preview(screen).then(() => confirmSave(screen));
+
+/** No axe violations, and no sideways scrolling. */
+export async function expectAccessible(page: Page): Promise<void> {
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ preload: false })');
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+    page.viewportSize()?.width ?? 0,
+  );
+}

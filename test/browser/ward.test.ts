@@ -1,11 +1,10 @@
-import axe from 'axe-core';
 import type { Page, Route } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { ASSESSMENT_EXTENSION, type Card } from '../../src/cards/cds-hooks.js';
 import { inBeds } from '../../src/demo/patients/ward.js';
 import { expectValidResponse } from '../support/cds-hooks-rules.js';
 import { inpatient, newObservations } from '../support/ward.js';
-import { expectText, NARROW, press, summary, useDemo, WIDE } from './harness.js';
+import { expectAccessible, expectText, NARROW, press, summary, useDemo, WIDE } from './harness.js';
 
 const { demo, newPage, admit } = await useDemo();
 const TABLET = { width: 768, height: 1024 };
@@ -342,10 +341,6 @@ describe.each([WIDE, TABLET, NARROW])('$width px wide', (viewport) => {
   test.each(Object.entries(SCREENS))('%s has no axe violations and no sideways scrolling', async (_, open) => {
     const page = await newPage(viewport);
     await open(page);
-    await page.evaluate(() => scrollTo(0, 0));
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ preload: false })');
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
+    await expectAccessible(page);
   });
 });
