@@ -45,6 +45,17 @@ function sinceToken(): number[] | undefined {
   return token && marks.length === 2 ? marks.map((time) => time - token.startTime - token.duration) : undefined;
 }
 
+/** Runs in the page: the same requests, six at a time, with nothing done with the replies. */
+async function timeBareRequests(urls: string[]): Promise<number> {
+  const started = performance.now();
+  const lanes = Array.from({ length: 6 }, async () => {
+    for (let url; (url = urls.pop());)
+      await (await fetch(url, { headers: { Authorization: 'Bearer any' }, cache: 'no-store' })).arrayBuffer();
+  });
+  await Promise.all(lanes);
+  return performance.now() - started;
+}
+
 async function timeWard(browser: Browser, label: string, resources: readonly FhirResource[]): Promise<Row> {
   const ehr = express();
   const server = ehr.listen(0, '127.0.0.1');
@@ -55,13 +66,13 @@ async function timeWard(browser: Browser, label: string, resources: readonly Fhi
 
   // The stand-in's own searching is kept out of the time. A preflight has as far to go as any other request.
   const answers = new Map<string, string>();
-  let requests = 0;
+  let requests: string[] = [];
   ehr.use((_request, _response, next) => void setTimeout(next, LATENCY_MS), cors());
   ehr.use(
     authorizationServer(origin, { clientId: DEFAULT_CLIENT_ID, redirectUris: [`${service.url}/app/ward`] }).router,
   );
   ehr.use(({ url }, response, next) => {
-    requests++;
+    requests.push(origin + url);
     if (answers.has(url)) return void response.end(answers.get(url));
     response.json = (body) => response.end(answers.set(url, JSON.stringify(body)).get(url));
     next();
@@ -70,20 +81,22 @@ async function timeWard(browser: Browser, label: string, resources: readonly Fhi
 
   const runs: number[][] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    requests = 0;
+    requests = [];
     const page = await browser.newPage();
     await page.addInitScript(timeRows, PATIENTS);
     await page.goto(`${service.url}/app/ward`, { waitUntil: 'commit' });
     const times = await page.waitForFunction(sinceToken, undefined, { polling: 500, timeout: 300_000 });
-    runs.push((await times.jsonValue()) ?? []);
+    runs.push([...((await times.jsonValue()) ?? []), requests.length, await page.evaluate(timeBareRequests, requests)]);
     await page.close();
   }
   server.close().closeAllConnections();
-  const [first, all] = [0, 1].map((at) => median(runs.slice(1).map((run) => run[at] ?? NaN))) as [number, number];
+  const [first = NaN, all = NaN, count = NaN, bare = NaN] = [0, 1, 2, 3].map((at) =>
+    median(runs.slice(1).map((run) => run[at] ?? NaN)),
+  );
   return {
     name: `ward board, ${PATIENTS} patients with COVID-19 ${LATENCY_MS} ms away (${label})`,
     ratio: all / BUDGET_MS,
-    detail: `first row ${first.toFixed(0)} ms, all ${all.toFixed(0)} ms, against ${BUDGET_MS} ms; ${requests} requests`,
+    detail: `first row ${first.toFixed(0)} ms, all ${all.toFixed(0)} ms, against ${BUDGET_MS} ms; its ${count} requests alone take ${bare.toFixed(0)} ms`,
   };
 }
 
