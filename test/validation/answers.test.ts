@@ -173,6 +173,12 @@ describe('groups', () => {
   });
 });
 
+test('with no events, nothing is said of them', async () => {
+  const text = validationText(await validated([[WELL_ONE, 5, 0]]));
+  expect(text).toContain('At presentation it was raised for 0% of patients.');
+  expect(text).not.toMatch(/0 of (the )?0|--outcome-is|NaN/);
+});
+
 test('the answers come before any table, and nothing is folded away from a printer', () => {
   const page = validationPage(ward, { source: '', date: '', version: '' });
   const firstPage = page.slice(0, page.indexOf('<table'));

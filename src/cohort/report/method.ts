@@ -49,7 +49,7 @@ export const METHOD: readonly (readonly [term: string, meaning: string])[] = [
   ],
   [
     'Groups',
-    'A group clearly differs from the rest when fewer of its events had a raised first card (Fisher’s test), when its calibration intercept differs (Wald’s), or, for a month, when its share of raised cards does. The level is 5%, with Bonferroni’s correction for each kind of group. A difference may come from who the patients are: age drives the tier.',
+    'A group clearly differs from the rest when fewer of its events had a raised first card (Fisher’s test), when its calibration intercept differs (Wald’s), or, for a month, when its share of raised cards does. The level is 5% over all of these tests, by Bonferroni’s correction. A difference may come from who the patients are: age drives the tier.',
   ],
   [
     'Too few events',

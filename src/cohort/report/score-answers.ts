@@ -54,7 +54,7 @@ export function riskAnswer({ scores, outcome }: Validation, featured: ScoreValid
     return agreement && !whyInconclusive(score) ? { score, ...agreement } : [];
   });
   const [first, ...others] = judged;
-  const excuse = agreementOf(featured)
+  const excuse = featured.risk?.sameOutcome
     ? featured.fittedOnThesePatients &&
       `${featured.name}’s risk was fitted on these patients, so it must be judged on others.`
     : whyNoRisk(featured, outcome.description);
@@ -86,7 +86,12 @@ export function cutOffAnswer({ alerts }: Validation, score: ScoreValidation): An
   const { name, cutOffInForce, estimate, bandCutOffs } = score;
   const place = estimate.cutOffs.findIndex(({ atLeast }) => atLeast === cutOffInForce?.atLeast);
   const inForce = estimate.cutOffs[place];
-  if (!cutOffInForce || !inForce) return { question, headline: `${name} has none that applies here.`, sentences: [] };
+  if (!cutOffInForce || !inForce)
+    return {
+      question,
+      headline: cutOffInForce ? `${name} applies to none of these patients.` : `${name} has no cut-off.`,
+      sentences: [],
+    };
   const [lowest] = bandCutOffs;
   const low =
     lowest !== undefined && lowest < inForce.atLeast
@@ -94,6 +99,13 @@ export function cutOffAnswer({ alerts }: Validation, score: ScoreValidation): An
       : '';
   const cardAt = (cutOff: number) =>
     score.id === alerts.lead ? alerts.cutOffs.find(({ atLeast }) => atLeast === cutOff) : undefined;
+  // The card's own tiers are the ones to tell, since a trial's may have come before results that the export has.
+  const tier = cardAt(inForce.atLeast) && alerts.tiers.find(({ id }) => id === 'high');
+  const [taken, all] = tier
+    ? [tier, alerts]
+    : [{ n: inForce.flagged, events: estimate.events - inForce.missedEvents }, estimate];
+  const amongThem =
+    all.events > 0 ? `, among them ${count(taken.events)} of the ${count(all.events)} with the outcome` : '';
   const others = [Math.max(0, place - STEP), Math.min(estimate.cutOffs.length - 1, place + STEP)].flatMap((index) => {
     const other = estimate.cutOffs[index];
     if (!other || index === place) return [];
@@ -113,7 +125,7 @@ export function cutOffAnswer({ alerts }: Validation, score: ScoreValidation): An
     question,
     headline: `${name} counts as ${cutOffInForce.band} from ${score.unit === 'percent' ? 'a risk of ' : ''}${inUnit(score, inForce.atLeast)}${low}.`,
     sentences: said(
-      `The ${cutOffInForce.band} band takes in ${patients(inForce.flagged)} (${whole(inForce.flagged / estimate.n)}), among them ${count(estimate.events - inForce.missedEvents)} of the ${count(estimate.events)} with the outcome.`,
+      `The ${cutOffInForce.band} band takes in ${patients(taken.n)} (${whole(taken.n / all.n)})${amongThem}.`,
       ...others,
     ),
   };

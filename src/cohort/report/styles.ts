@@ -63,8 +63,8 @@ svg circle { fill: currentColor; stroke: #fff; }
 @media print {
   body { background: none; zoom: 0.72; print-color-adjust: exact; }
   main { max-width: none; margin: 0; padding: 24px 0 0; }
-  header { font-size: 16px; }
-  .answers strong { font-size: 17.5px; }
+  .tiles { margin-top: 16px; }
+  .answers div { padding-block: 12px; }
   .sheet { margin: 0; padding: 0; border: 0; break-before: page; }
   .scroll, .plots, .caveats, .whole, .answers div, tr { break-inside: avoid; }
   .long .scroll { break-inside: auto; }

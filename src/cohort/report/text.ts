@@ -34,6 +34,7 @@ export function cohortText({ outcome, cohort }: Pick<Validation, 'outcome' | 'co
 /** The answers come last, where a terminal leaves them in view. A score's own tables are given when it is the only one. */
 export function validationText(validation: Validation): string {
   const { scores } = validation;
+  const ranked = tableText(rankingTable(validation));
   const isAlone = scores.length === 1;
   return paragraphs([
     ...scores.flatMap((score) => [
@@ -45,9 +46,7 @@ export function validationText(validation: Validation): string {
       ),
       ...(isAlone ? [performanceTable(score), bandTable(score), cutOffTable(score)].map(tableText) : []),
     ]),
-    ...(isAlone
-      ? []
-      : ['── The scores ranked (for one’s own tables, add --score) ──', tableText(rankingTable(validation))]),
+    ...(isAlone || !ranked ? [] : ['── The scores ranked (--score ID prints one score’s tables) ──', ranked]),
     '── The card ──',
     ...[firstCardTable, stayTable, reasonTable, breakdownTable].map((table) => tableText(table(validation))),
     '── Summary ──',

@@ -91,7 +91,7 @@ export function breakdownsOf(
   hasRisk: boolean,
 ): Breakdown[] {
   const whole = partOf(members, score, hasRisk);
-  function figuresOf({ label, members: theirs, isNamed }: Group<Member>, by: string, groups: number): GroupFigures {
+  function figuresOf({ label, members: theirs, isNamed }: Group<Member>, by: string, level: number): GroupFigures {
     const [counts, part] = [countEvents(theirs), partOf(theirs, score, hasRisk)];
     const overStays = staysIn(part.cases)?.rules[0];
     const tests = isNamed
@@ -110,15 +110,18 @@ export function breakdownsOf(
       alertsPerPatientDay: overStays?.alertsPerPatientDay ?? null,
       auroc: auroc(part.levels),
       meanPredicted: part.risks.length > 0 ? meanValue(part.risks) : null,
-      // Bonferroni's correction, over the groups of this division.
       differences: tests.filter(
-        (test) => test.p < LEVEL / groups / tests.length && (test.in !== 'missed' || test.group < test.rest),
+        (test) => test.p < level / tests.length && (test.in !== 'missed' || test.group < test.rest),
       ),
     };
   }
-  return divisions.flatMap((division, index) => {
-    const groups = groupsOf(members, ({ values }) => values[index], division);
-    const figures = groups.map((group) => figuresOf(group, division.by, groups.length));
-    return groups.length > 0 ? { by: division.by, score: score.id, groups: figures } : [];
-  });
+  const divided = divisions
+    .map((division, index) => ({ by: division.by, groups: groupsOf(members, ({ values }) => values[index], division) }))
+    .filter(({ groups }) => groups.length > 0);
+  // Bonferroni's correction: the level is shared among the divisions, then their groups, and then each group's tests.
+  return divided.map(({ by, groups }) => ({
+    by,
+    score: score.id,
+    groups: groups.map((group) => figuresOf(group, by, LEVEL / divided.length / groups.length)),
+  }));
 }

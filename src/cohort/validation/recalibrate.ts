@@ -49,7 +49,7 @@ function tooFew({ score, missing }: MarkSheet, counts: Counts, everyone: Counts)
   if (everyone.n === 0) return `${score.name} cannot be recalibrated: it applies to none of these patients.`;
   const remedy = canBeModelled(everyone)
     ? '--population estimate uses everyone, at their likely value.'
-    : `Even among all ${patients(everyone.n)}, ${count(everyone.events)} had the outcome, which is too few or too many.`;
+    : `Using everyone would not do either: ${count(everyone.events)} had the outcome and ${count(everyone.n - everyone.events)} did not, and it takes ${LEAST_EVENTS} of each.`;
   if (counts.n === 0) {
     const lacking = lackedByAll(missing, everyone.n);
     const cause = lacking ? `: none has an exact value for ${lacking}` : '';
