@@ -5,6 +5,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { fieldsOf, textOf } from '../common/json.js';
 import { DERIVED_OUTCOMES, type ReadPatient, type SkippedPatient } from '../cohort/sources/cohort-patient.js';
 import { parseAnswer } from '../cohort/sources/tables/cell-text.js';
+import { listed } from '../cohort/validation/figures.js';
 import { MarkSheet } from '../cohort/validation/marks.js';
 import { describeOutcome } from '../cohort/validation/outcome.js';
 import { type Entrant, type Filter, gatherStudy, type Study } from '../cohort/validation/study.js';
@@ -126,9 +127,11 @@ export async function openStudy(paths: readonly string[], flags: StudyFlags, oth
     ...(others.required ?? []),
   ];
   const labels = [...required.map(([, column]) => column), ...(others.optional ?? [])];
+  const absent = new Set<string>();
   const { site, options, report, patients } = await openCohort(paths, flags, {
     extraColumns: [flags.outcome],
     labelColumns: [...new Set(labels)],
+    onAbsent: (history) => history.forEach((id) => absent.add(INPUTS[id].label)),
   });
   let followUpDays: number | undefined;
 
@@ -173,8 +176,10 @@ export async function openStudy(paths: readonly string[], flags: StudyFlags, oth
       partsLost: () => report.lost,
       assumptions: assumptionsOf(site, flags),
     });
-    // Only the patients tell whether the outcome was a column or was derived.
-    return { ...study, outcome: describeOutcome(flags.outcome, flags.outcomeIs, followUpDays) };
+    // Only the patients tell whether the outcome was a column or was derived, and which columns there were.
+    const lacking = absent.size > 0 ? [`Taken as absent, having no column: ${listed([...absent])}.`] : [];
+    const intake = { ...study.intake, assumptions: [...study.intake.assumptions, ...lacking] };
+    return { ...study, intake, outcome: describeOutcome(flags.outcome, flags.outcomeIs, followUpDays) };
   }
 
   return { site, gather };

@@ -123,7 +123,7 @@ test.each([
   ['validate', '--where half=third', '1,600 who did not match --where half=third'],
   ['validate', '--where ward=9', '--where: there is no column "ward"'],
   ['validate', '--by ward', '--by: there is no column "ward"'],
-  ['validate', '--service triage', 'There is no service "triage"'],
+  ['validate', '--service triage', '--service must be one of'],
   ['validate', '--audit', 'there is no such file'],
   ['fit', '--split half --where half=test --output out.json', 'No patient is in the training sample'],
   ['validate', '--report cohort.csv', 'is one of the inputs'],

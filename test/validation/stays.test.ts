@@ -123,6 +123,31 @@ describe('a replay', () => {
     expect((await validated(charts, '--outcome death --no-replay')).alerts?.stays).toBeNull();
   });
 
+  test('of a table with times gives what the same stay gives in FHIR, and no month when it counts hours', async () => {
+    const rows = [
+      [0, 16, 98],
+      [12, 26, 98],
+      [16, 26, 98],
+      [20, 16, 98],
+      [36, 16, 85],
+      [38, 16, 85],
+    ];
+    const time = { column: 'hour', unit: 'hours' };
+    const end = { column: 'end', unit: 'hours' };
+    const cwd = scratchFolder({
+      'long.csv': ['id,hour,RR,SpO2,age,on-oxygen,died,end', ...rows.map((row) => `a,${row.join()},45,no,yes,46`)].join(
+        '\n',
+      ),
+      'columns.json': { version: 1, time, discharge: end, outcomes: { death: { column: 'died', time: end } } },
+    });
+    const options = '--columns columns.json --outcome death --format json';
+    const { stdout } = await runCli(['validate', 'long.csv', ...options.split(' ')], { cwd });
+    const { alerts, breakdowns, cohort } = JSON.parse(stdout) as Validation;
+    expect(alerts.stays).toEqual((await validated({ dying: DYING })).alerts?.stays);
+    expect(breakdowns.map(({ by }) => by)).toEqual(['age']);
+    expect(cohort.assumptions.at(-1)).toMatch(/^Taken as absent, having no column: .*transplant/);
+  });
+
   test('entries within a quarter of an hour are one round, and a monitor’s feed is judged hourly', () => {
     const minutes = (times: number[]) => roundsOf(times.map((time) => time * MINUTE)).map((time) => time / MINUTE);
     expect(minutes([0, 0, 5, 14, 15, 60])).toEqual([14, 15, 60]);

@@ -5,7 +5,7 @@ import { DEFAULT_FOLLOW_UP_DAYS } from '../../cohort/sources/cohort-patient.js';
 import { divisionsOf, isUsualDivision, USUAL_COLUMNS } from '../../cohort/validation/groups.js';
 import type { ValidationPlan } from '../../cohort/validation/validate.js';
 import { VERSION } from '../../site/files.js';
-import type { Service, Site } from '../../site/site.js';
+import { serviceOf } from '../../site/site.js';
 import {
   addStudyOptions,
   addToList,
@@ -28,12 +28,6 @@ interface Flags extends StudyFlags {
 
 const addColumn = (name: string, earlier: string[] = []): string[] => [...earlier, name.trim()];
 
-function serviceCalled({ services, main }: Site, id: string | undefined): Service {
-  const service = id === undefined ? main : services.get(id);
-  if (service) return service;
-  throw new Error(`There is no service "${id ?? ''}". There are: ${[...services.keys()].join(', ')}.`);
-}
-
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.report) checkOutput(flags.report, paths, flags);
   const columns = [...new Set(flags.by)].filter((name) => !isUsualDivision(name));
@@ -41,7 +35,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     required: columns.map((column) => ['--by', column]),
     optional: USUAL_COLUMNS,
   });
-  const panel = serviceCalled(site, flags.service);
+  const panel = serviceOf(site, flags.service, '--service');
   const scores = (flags.score?.map((id) => scoreCalled(site, id)) ?? site.scores).map(
     (score) => panel.scores.find(({ id }) => id === score.id) ?? score,
   );

@@ -58,7 +58,11 @@ export function stayAnswer({ alerts: { stays } }: Validation): Answer | undefine
   const untimed =
     stays.eventsWithNoTime > 0 && `This leaves out ${patients(stays.eventsWithNoTime)} whose outcome has no time.`;
   if (!card.warned) {
-    const sentences = said(`The card gave ${burdenText(card)}.`, `NEWS2 alone gave ${burdenText(news2)}.`);
+    const sentences = said(
+      `The card gave ${burdenText(card)}.`,
+      `NEWS2 alone gave ${burdenText(news2)}.`,
+      stays.eventsWithNoTime > 0 && 'For a table, a columns file can name the column of an outcome’s time.',
+    );
     return { question, headline: 'This cohort cannot tell: no outcome in it has a time.', sentences };
   }
   return {

@@ -31,6 +31,9 @@ export const USUAL_COLUMNS = ['month', 'race', 'ethnicity'];
 /** Whether the figures are divided by this without being asked. */
 export const isUsualDivision = (name: string): boolean => ['sex', 'age', ...USUAL_COLUMNS].includes(name.toLowerCase());
 
+/** A table that counts hours from admission is given a nominal date, long before COVID-19. */
+const FIRST_REAL_DATE = Date.UTC(2019, 0, 1);
+
 const isPatient = (fact: { readonly kind: string }): fact is PatientFact => fact.kind === 'patient';
 
 export function divisionsOf(columns: readonly string[], calendar: Calendar): Division[] {
@@ -44,7 +47,9 @@ export function divisionsOf(columns: readonly string[], calendar: Calendar): Div
       by: 'month',
       isOrdered: true,
       valueOf: ({ situation: { presentation }, columns: cells }) =>
-        presentation ? calendar.isoDate(presentation.start).slice(0, 7) : cells.month,
+        presentation && presentation.start >= FIRST_REAL_DATE
+          ? calendar.isoDate(presentation.start).slice(0, 7)
+          : cells.month,
     },
     ofInput('sex'),
     ofInput('age'),
