@@ -53,7 +53,7 @@ test('each indicator has its patients and their outcomes, beside NEWS2 alone', (
   expect(countsIn(rules)).toEqual({ raised: [400, 194], 'news2-raised': [200, 64], critical: [100, 50] });
   expect(stays).toBeNull();
   expect(answerTo(ward, /card perform/)).toMatch(
-    /raised for 40% of patients, and for 97% of those .* NEWS2 alone was raised for 20% of patients, and for 32% .* Of the 600 patients that it called low risk, 6 had/,
+    /raised for 40% of patients, and for 97% of those .* NEWS2 alone was raised for 20% of patients, and for 32% .* Of the 600 patients that the card called low risk, 6 had/,
   );
 });
 

@@ -14,9 +14,9 @@ const called = <Item extends { readonly id: string }>(items: readonly Item[], id
 function lowText({ tiers }: Alerts): string | undefined {
   const [low, withheld] = [called(tiers, 'low'), called(tiers, 'withheld')];
   if (low?.observed) {
-    return `Of the ${patients(low.n)} that it called low risk, ${count(low.events)} had the outcome (${percent(low.observed.estimate)}; the true rate could be as high as ${percent(low.observed.high)}).`;
+    return `Of the ${patients(low.n)} that the card called low risk, ${count(low.events)} had the outcome (${percent(low.observed.estimate)}; the true rate could be as high as ${percent(low.observed.high)}).`;
   }
-  return withheld?.n ? `It called nobody low risk, as no record showed all that this takes.` : undefined;
+  return withheld?.n ? `The card called nobody low risk, as no record showed all that this takes.` : undefined;
 }
 
 export function cardAnswer({ alerts }: Validation): Answer {
