@@ -106,21 +106,26 @@ export function cutOffAnswer({ alerts }: Validation, score: ScoreValidation): An
     : [{ n: inForce.flagged, events: estimate.events - inForce.missedEvents }, estimate];
   const amongThem =
     all.events > 0 ? `, among them ${count(taken.events)} of the ${count(all.events)} with the outcome` : '';
-  const others = [Math.max(0, place - STEP), Math.min(estimate.cutOffs.length - 1, place + STEP)].flatMap((index) => {
-    const other = estimate.cutOffs[index];
-    if (!other || index === place) return [];
-    const [now, then] = [cardAt(inForce.atLeast), cardAt(other.atLeast)];
-    const [more, events] =
-      now && then
-        ? [then.n - now.n, then.events - now.events]
-        : [other.flagged - inForce.flagged, inForce.missedEvents - other.missedEvents];
-    const [size, side] = [Math.abs(more), index < place ? 'more' : 'fewer'];
-    const who =
-      size === 0
-        ? 'the same patients'
-        : `${count(size)} ${side} ${size === 1 ? 'patient' : 'patients'}, of whom ${count(Math.abs(events))} had the outcome`;
-    return `Were it to start at ${inUnit(score, other.atLeast)}, ${now ? 'the first card would be raised for' : 'it would take in'} ${who}.`;
-  });
+  // A band cannot start under the one below it.
+  const below = bandCutOffs.findLast((cutOff) => cutOff < inForce.atLeast) ?? -Infinity;
+  const floor = estimate.cutOffs.findIndex(({ atLeast }) => atLeast > below);
+  const others = [Math.max(floor, place - STEP), Math.min(estimate.cutOffs.length - 1, place + STEP)].flatMap(
+    (index) => {
+      const other = estimate.cutOffs[index];
+      if (!other || index === place) return [];
+      const [now, then] = [cardAt(inForce.atLeast), cardAt(other.atLeast)];
+      const [more, events] =
+        now && then
+          ? [then.n - now.n, then.events - now.events]
+          : [other.flagged - inForce.flagged, inForce.missedEvents - other.missedEvents];
+      const [size, side] = [Math.abs(more), index < place ? 'more' : 'fewer'];
+      const who =
+        size === 0
+          ? 'the same patients'
+          : `${count(size)} ${side} ${size === 1 ? 'patient' : 'patients'}, of whom ${count(Math.abs(events))} had the outcome`;
+      return `Were it to start at ${inUnit(score, other.atLeast)}, ${now ? 'the first card would be raised for' : 'it would take in'} ${who}.`;
+    },
+  );
   return {
     question,
     headline: `${name} counts as ${cutOffInForce.band} from ${score.unit === 'percent' ? 'a risk of ' : ''}${inUnit(score, inForce.atLeast)}${low}.`,
