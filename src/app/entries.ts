@@ -58,6 +58,12 @@ function bareNumber(text: string): Written | undefined {
   return written?.unit === '' ? written : undefined;
 }
 
+/** An FiO2 of 0.4 is 40%, and must be filed as that. */
+const asPercent = (id: InputId, written: Written | undefined): Written | undefined =>
+  id === 'fio2' && written && written.value <= 1
+    ? { ...written, value: Math.round(written.value * 1000) / 10 }
+    : written;
+
 function count(id: InputId, text: string): Interpreted {
   const { plausible } = INPUTS[id];
   const written = bareNumber(text);
@@ -108,7 +114,7 @@ function interpretNumber(id: InputId, typed: Typed, at: number, charted: Reading
   const choice = unitChoice(id, typed.unit, rules);
   if (!choice) return count(id, typed.text);
   const { limits, problem } = limitsFor(typed, choice, charted, rules);
-  const written = bareNumber(typed.text);
+  const written = asPercent(id, bareNumber(typed.text));
   const isReadable = written && (id !== 'gcs' || Number.isInteger(written.value));
   const number = { ...(isReadable && !problem ? written : { value: NaN }), unit: choice.unit.ucum };
   const value = measure(choice.concept, number, rules, { ...instant(at), source: undefined }, limits);

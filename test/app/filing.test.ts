@@ -63,6 +63,12 @@ test('a typed limit and a "less than" are read back', async () => {
   expect(readings.crp.value).toMatchObject({ low: 0, high: expect.closeTo(5) as unknown });
 });
 
+test('an FiO2 that is typed as a fraction is filed as a percentage', () => {
+  expect(filed({ fio2: { text: '0.35', unit: '%' } }).resources).toMatchObject([
+    { valueQuantity: { value: 35, code: '%' } },
+  ]);
+});
+
 test('a blood pressure is one panel, and a diastolic pressure alone is not filed', () => {
   const [systolic, diastolic] = [
     { text: '120', unit: 'mmHg' },

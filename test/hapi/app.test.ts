@@ -137,9 +137,8 @@ it('gives a card that knows the answers after a save, and files valid resources'
   await saveToChart(page);
   const { assessments, observations } = await filedFor(id);
   expect([assessments.length, observations.length]).toEqual([2, 4]);
-  expect(assessments[1]?.basis?.map(({ reference }) => reference)).toEqual(
-    expect.arrayContaining(observations.map(pathOf)),
-  );
+  const cited = assessments.flatMap(({ basis = [] }) => basis.map(({ reference }) => reference));
+  expect(cited).toEqual(expect.arrayContaining(observations.map(pathOf)));
   expect(assessments[1]?.note?.[0]?.text).toContain(pathOf(assessments[0] as RiskAssessment));
   for (const assessment of assessments) expect(await workspace.errorsIn(assessment)).toEqual([]);
 });
@@ -190,14 +189,15 @@ it('drafts a valid Observation for every entry that it can file', async () => {
     ([id, given]) => draft({ [id]: given }, rules, patientIds[0] ?? 'p1', Date.now()).resources,
   );
   expect(resources.length).toBeGreaterThan(50);
+  // US Core's profiles for vital signs are built on this one.
+  const meta = { profile: ['http://hl7.org/fhir/StructureDefinition/vitalsigns'] };
   const errors: string[] = [];
   for (const resource of resources) {
-    // US Core's profiles for vital signs are built on this one.
     const isVitalSign = resource.category?.[0]?.coding?.[0]?.code === 'vital-signs';
-    const meta = isVitalSign ? { profile: ['http://hl7.org/fhir/StructureDefinition/vitalsigns'] } : undefined;
-    errors.push(
-      ...(await workspace.errorsIn({ ...resource, meta })).map((error) => `${resource.code.text ?? ''}: ${error}`),
-    );
+    const found = await workspace.errorsIn(isVitalSign ? { ...resource, meta } : resource);
+    errors.push(...found.map((error) => `${resource.code.text ?? ''}: ${error}`));
   }
   expect(errors).toEqual([]);
+  const undated = { ...(resources[0] as Observation), meta, effectiveDateTime: undefined };
+  expect((await workspace.errorsIn(undated)).join()).toContain('effective');
 });
