@@ -1,7 +1,7 @@
 // The course of the illness: the chart read again as it stood at earlier times.
 import { type Assessment, assess } from '../verdict/assessment.js';
 import { HOUR, isVague, type Span } from '../common/calendar.js';
-import type { Chart } from '../chart/chart.js';
+import type { Chart, Gap } from '../chart/chart.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import type { Measurement } from '../chart/facts.js';
 import { isUsable } from '../chart/inputs/latest.js';
@@ -27,7 +27,7 @@ export interface Course extends Span {
   /** Every usable one. */
   readonly measurements: readonly Measurement[];
   readonly oxygen: readonly OxygenLevel[];
-  readonly isIncomplete: boolean;
+  readonly gaps: readonly Gap[];
 }
 
 const MOST_EVENTS = 120;
@@ -73,5 +73,5 @@ export async function courseOf(chart: Chart, { start: earliest, end }: Span, sit
     if (moments.length % MOMENTS_A_TASK === 0) await new Promise((resume) => setTimeout(resume));
     moments.push({ at, assessment: assessAt(at) });
   }
-  return { start, end, stops, moments, assessAt, measurements, oxygen, isIncomplete: (chart.gaps ?? []).length > 0 };
+  return { start, end, stops, moments, assessAt, measurements, oxygen, gaps: chart.gaps ?? [] };
 }

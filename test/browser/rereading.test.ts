@@ -60,6 +60,7 @@ describe('a read that partly fails', () => {
     ['diagnoses', /Condition\?/],
   ])('keeps the earlier %s, says so, and recovers', async (label, url) => {
     const page = await launch('severe');
+    await page.locator('.plot').waitFor();
     const figures = await page.locator('.figure').allInnerTexts();
     await page.route(url, answerWith(500));
     await readAgain(page);
@@ -67,6 +68,7 @@ describe('a read that partly fails', () => {
     await alerts(page).toMatch(new RegExp(`Still shown from the reading of .*: ${label}`));
     await expectText(page.locator('.headline')).toMatch(/critical.*SpO2 87%/is);
     expect(await page.locator('.figure').allInnerTexts()).toEqual(figures);
+    await expectText(page.locator('.track').first()).toContain('87%');
     await page.unrouteAll();
     await readAgain(page);
     await alerts(page).toBe('');
@@ -80,6 +82,7 @@ describe('a read that partly fails', () => {
     chart('well', (record) => record.vitals(0, { ...settled, spo2: 84 }));
     await readAgain(page);
     await expectText(summary(page)).toContain('SpO2 84%');
+    await expectText(page.locator('.track').first()).toContain('84%');
     await expectText(inputRow(page, 'crp')).toContain('4 mg/L');
   });
 

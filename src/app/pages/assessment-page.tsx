@@ -82,7 +82,7 @@ export function AssessmentPage({ context, chart, state, actions }: Props) {
         )}
         <Actions
           sheet={sheet}
-          note={noteOf(assessment, narrative, at, patient)}
+          note={() => noteOf(assessment, narrative, at, patient)}
           saving={maySave ? saving : undefined}
         />
       </header>
@@ -140,7 +140,14 @@ export function AssessmentPage({ context, chart, state, actions }: Props) {
           {afterRead}
         </SaveDialog>
       )}
-      <Printout assessment={assessment} narrative={narrative} at={at} patient={patient ?? { id: session.patientId }} />
+      {isPainted && (
+        <Printout
+          assessment={assessment}
+          narrative={narrative}
+          at={at}
+          patient={patient ?? { id: session.patientId }}
+        />
+      )}
     </>
   );
 }

@@ -46,7 +46,7 @@ export function CalculatorPage({ site: { main, rules }, clock }: { site: Site; c
           <h1>COVID-19 prognosis calculator</h1>
           <p>For an adult with confirmed COVID-19, at first presentation</p>
         </div>
-        <Actions sheet={sheet} note={hasVerdict ? noteOf(assessment, narrative, clock()) : undefined} />
+        <Actions sheet={sheet} note={hasVerdict ? () => noteOf(assessment, narrative, clock()) : undefined} />
       </header>
       <main class="sheet stack calculator">
         <div class="status small">

@@ -7,7 +7,7 @@ export function StartPage({ fhirServers }: { fhirServers: readonly string[] }) {
       <main class="lone panel stack">
         <div>
           <h1>COVID-19 prognosis</h1>
-          <p class="muted">Published risk scores for an adult with COVID-19, with the inputs behind them.</p>
+          <p class="muted">How ill an adult patient is, which way they are going, and what to do.</p>
         </div>
         {fhirServers.map((server) => (
           <a key={server} class="choice" href={launchUrl(server)}>

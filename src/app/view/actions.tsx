@@ -8,7 +8,7 @@ import { Notice } from './notice.js';
 interface Props {
   sheet: Worksheet;
   /** Undefined while there is nothing to say. */
-  note: string | undefined;
+  note: (() => string) | undefined;
   /** Left out where the EHR does not allow it. */
   saving?: { readonly state: 'unsaved' | 'checking' | 'saved'; readonly begin: () => void } | undefined;
 }
@@ -27,7 +27,7 @@ export function Actions({ sheet, note, saving }: Props) {
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(note ?? '');
+      await navigator.clipboard.writeText(note?.() ?? '');
       setOutcome({ of: sheet, kind: 'copied' });
     } catch {
       // An EHR's frame seldom has the clipboard permission.
@@ -60,7 +60,7 @@ export function Actions({ sheet, note, saving }: Props) {
       {outcome === 'uncopied' && (
         <Notice tone="info">
           This browser would not let the app copy. The note is selected, ready for Ctrl+C.
-          <textarea aria-label="Note text" readOnly rows={5} value={note} ref={selectAll} />
+          <textarea aria-label="Note text" readOnly rows={5} value={note?.()} ref={selectAll} />
           <button class="button quiet" onClick={() => setOutcome(undefined)}>
             Close
           </button>

@@ -35,7 +35,7 @@ function Tick({ id, sheet }: { id: InputId; sheet: Worksheet }) {
       aria-pressed={isYes(inputs, id)}
       onClick={() => (isTicked ? sheet.undo([id]) : sheet.enter(id, true))}
     >
-      <Icon name={isYes(inputs, id) ? 'done' : isNo(inputs, id) ? 'close' : 'add'} />
+      <Icon name={isYes(inputs, id) ? 'done' : 'add'} />
       {capitalised(INPUTS[id].label)}
     </button>
   );

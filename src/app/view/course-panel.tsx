@@ -14,16 +14,19 @@ interface Props {
   onExpired: (problem: SessionExpired) => void;
 }
 
+const hasObservations = (course: Course | undefined): boolean =>
+  course !== undefined && !course.gaps.some(({ topics }) => topics.includes('trend'));
+
 export function CoursePanel({ record, diagnosed, service, onExpired }: Props) {
-  const [read, setRead] = useState<{ course: Course | undefined; isWhole: boolean }>();
+  const [read, setRead] = useState<{ course: Course | undefined; isKept: boolean }>();
   useEffect(() => {
     let isWanted = true;
     function take(course: Course | undefined): void {
-      const isWhole = course?.isIncomplete === false;
-      // A plot that was whole is worth more than a newer one with gaps.
-      const choose = (earlier: Course | undefined) =>
-        isWhole || earlier?.isIncomplete !== false ? (course ?? earlier) : earlier;
-      if (isWanted) setRead((earlier) => ({ course: choose(earlier?.course), isWhole }));
+      if (!isWanted) return;
+      setRead((earlier) => {
+        const isKept = !hasObservations(course) && hasObservations(earlier?.course);
+        return { course: isKept ? earlier?.course : course, isKept };
+      });
     }
     record.readCourse(diagnosed).then(take, (error: unknown) => {
       take(undefined);
@@ -38,7 +41,10 @@ export function CoursePanel({ record, diagnosed, service, onExpired }: Props) {
   return (
     <Panel title="Course of the illness" class="course" aside="From the chart alone, without your entries">
       {!read && <p class="muted">Reading earlier results…</p>}
-      {read?.isWhole === false && (
+      {read?.isKept && (
+        <Notice tone="info">The observations could not be read again, so this is the earlier plot.</Notice>
+      )}
+      {read && !read.isKept && course?.gaps.length !== 0 && (
         <Notice tone="info">Some results could not be read, so the plot may have gaps.</Notice>
       )}
       {plot}
