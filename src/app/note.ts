@@ -24,10 +24,7 @@ export function narrativeWithEntries(
     ['Queried', Object.values(queries).join(' ').replace(/\.$/, '')],
     ...more,
   ];
-  const card = narrativeOf(assessment);
-  // What the numbers are comes last, and has no label.
-  const end = card.at(-1)?.[0] === '' ? -1 : card.length;
-  return [...card.slice(0, end), ...own.filter(([, text]) => text !== ''), ...card.slice(end)];
+  return [...narrativeOf(assessment), ...own.filter(([, text]) => text !== '')];
 }
 
 export const patientLine = (patient: Json): string => [nameOf(patient), ...detailsOf(patient)].join('; ');
