@@ -299,6 +299,14 @@ describe('a columns file', () => {
     expect(['p1', 'p2', 'p3'].map((id) => patient(id).columns?.critical)).toEqual(['no', 'yes', 'unknown']);
   });
 
+  it('makes a yes or a no of a number', async () => {
+    const cells = ['30', '29.9', '>35', '<30', '25-35', '>25', ''];
+    const options = withColumns({ inputs: { comorbidities: { countOf: [{ column: 'bmi', atLeast: 30 }] } } });
+    const { patient } = await csv(['id,bmi', ...cells.map((cell, index) => `p${index},${cell}`)].join('\n'), options);
+    const counts = cells.map((_, index) => patient(`p${index}`).inputs.comorbidities);
+    expect(counts.map((count) => [count?.low, count?.high].join('-')).join(' ')).toBe('1-1 0-0 1-1 0-0 0-1 0-1 0-0');
+  });
+
   it('is overridden by a later one', async () => {
     const { inputs } = (
       await csv(text, withColumns(file, { inputs: { age: { value: 40 } }, ignore: ['spo2'] }))

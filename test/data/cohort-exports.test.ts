@@ -51,7 +51,7 @@ it('takes MIMIC’s ICD-10 system from unmapped to mapped, and leaves its ICD-9 
   expect(withHeartDisease(after)).toBeGreaterThan(20);
 });
 
-it.each(['montefiore', 'stony-brook'])('finds no fault with the units inferred for %s', async (name) => {
+it.each(['montefiore', 'stony-brook', 'barcelona'])('finds no fault with the units inferred for %s', async (name) => {
   const report = await check(dataPath('cohorts', `${name}.csv`), '--columns', `docs/examples/${name}.columns.json`);
   expect(report.patients.eligible).toBe(report.patients.total);
   expect(report.suspectUnits).toEqual([]);

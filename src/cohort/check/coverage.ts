@@ -23,17 +23,27 @@ export interface ScoreCoverage {
 function stateOf({ basis, stale, unusable, doubt }: Reading): State {
   if (basis === 'none-recorded' || basis === 'assumed') return 'assumed';
   if (basis !== 'unknown') return 'found';
-  if (unusable || doubt) return 'unusable';
+  // A vital sign under an unmapped code is only perhaps this one.
+  if ((unusable && unusable.problem !== 'unmapped code') || doubt) return 'unusable';
   return stale ? 'stale' : 'missing';
 }
 
 export class Coverage {
   patients = 0;
+  /** How many patients have such entries that no mapping covers. None of them is called low. */
+  readonly unrecognised = { diagnoses: 0, procedures: 0, vitalSigns: 0 };
   readonly inputs: readonly InputCoverage[];
   readonly scores: readonly ScoreCoverage[];
 
-  constructor(private readonly definitions: readonly Score[]) {
-    const read = new Set(definitions.flatMap(({ inputs, alsoReads = [] }) => [...inputs, ...alsoReads]));
+  /** `others` are the inputs that the verdict reads beside the scores'. */
+  constructor(
+    private readonly definitions: readonly Score[],
+    others: readonly InputId[],
+  ) {
+    const read = new Set([
+      ...others,
+      ...definitions.flatMap(({ inputs, alsoReads = [] }) => [...inputs, ...alsoReads]),
+    ]);
     this.inputs = INPUT_IDS.filter((id) => read.has(id)).map((id) => ({
       id,
       found: 0,
@@ -53,8 +63,11 @@ export class Coverage {
   }
 
   add(situation: Situation): void {
-    const { readings } = situation;
+    const { readings, unrecognised: entries } = situation;
     this.patients++;
+    if (entries && entries.uncoded + entries.unmapped > 0) this.unrecognised.diagnoses++;
+    if (entries && entries.procedures > 0) this.unrecognised.procedures++;
+    if (INPUT_IDS.some((id) => readings[id].unusable?.problem === 'unmapped code')) this.unrecognised.vitalSigns++;
     for (const counts of this.inputs) counts[stateOf(readings[counts.id])]++;
     const inputs = inputsOf(situation);
     this.definitions.forEach((score, index) => {

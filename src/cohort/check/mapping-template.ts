@@ -19,10 +19,8 @@ export function mappingTemplate({ unknownSystems, unmappedCodes, unknownUnits }:
     units,
     codes: mostFrequent(unmappedCodes, CODES_OF_A_KIND)
       .sort((a, b) => Number(!a.mayBe) - Number(!b.mayBe))
-      .map(({ system, code, display, usedIn, unit, count, mayBe }) => ({
-        system,
-        code,
-        display,
+      .map(({ system, code, text, display, usedIn, unit, count, mayBe }) => ({
+        ...(text === undefined ? { system, code, display } : { text }),
         concept: '',
         note: [`${usedIn} × ${count}`, unit && `in ${unit}`, mayBe && `may be ${mayBe}`].filter(Boolean).join(', '),
       })),

@@ -1,7 +1,9 @@
 import { numberText } from '../../cards/phrases.js';
+import { labelled } from '../../common/text.js';
 import { printable, type TextRow, textTable } from '../output/text-table.js';
 import type { ScoreCoverage } from './coverage.js';
 import { type CheckReport, type ListedCode, mostFrequent } from './survey.js';
+import { mayBeLater, type SurveyedColumn, type SurveyedTable } from './table-survey.js';
 import type { SuspectUnit } from './units.js';
 
 const LONGEST_DISPLAY = 50;
@@ -22,9 +24,12 @@ const counts = (record: Readonly<Record<string, number>>, separator = ', '): str
     .join(separator);
 
 function overview({ patients, resources }: CheckReport): string {
-  const { total, eligible, skipped, areStandIns } = patients;
+  const { total, eligible, skipped, unreadable, areStandIns } = patients;
+  const ineligible = Object.fromEntries(Object.entries(skipped).filter(([reason]) => !(reason in unreadable)));
   return [
-    `Patients: ${total}, of whom ${eligible} can be scored.${eligible < total ? ` Skipped: ${counts(skipped, '; ')}.` : ''}`,
+    `Patients: ${total}, of whom ${eligible} can be scored.`,
+    labelled('Not eligible', counts(ineligible, '; ')),
+    labelled('Could not be read', counts(unreadable, '; ')),
     counts(resources) && `Resources: ${counts(resources)}.`,
     areStandIns && STAND_INS,
   ]
@@ -32,7 +37,7 @@ function overview({ patients, resources }: CheckReport): string {
     .join('\n');
 }
 
-function coverage({ patients: { counted }, inputs, scores }: CheckReport): string[] {
+function coverage({ patients: { counted }, inputs, scores, unrecognised }: CheckReport): string[] {
   if (counted === 0) return [];
   // Neither a few nor all but a few may round to none or all.
   const share = (count: number): string => {
@@ -67,6 +72,14 @@ function coverage({ patients: { counted }, inputs, scores }: CheckReport): strin
       ]),
       1,
     ),
+    section(
+      'Patients with entries that no mapping covers. None is called low, and their outcomes may be unknown',
+      ['Entries', 'Patients'],
+      Object.entries(unrecognised).flatMap(([kind, count]) =>
+        count > 0 ? [[kind.replace('S', ' s'), share(count)]] : [],
+      ),
+      1,
+    ),
   ];
 }
 
@@ -79,11 +92,34 @@ function suspicionText({ count, implausible, spread, fits }: SuspectUnit): strin
 
 function codeRow({ count, usedIn, system, code, display = '', unit }: ListedCode): TextRow {
   const name = display.length > LONGEST_DISPLAY ? `${display.slice(0, LONGEST_DISPLAY - 1)}…` : display;
-  return [count, usedIn, system.replace(/^https?:\/\/(?:.*\/(?=.{5}))?/, ''), code, unit ? `${name} [${unit}]` : name];
+  const shortSystem = system.replace(/^https?:\/\/(?:.*\/(?=.{5}))?/, '') || '(only text)';
+  return [count, usedIn, shortSystem, code, unit ? `${name} [${unit}]` : name];
+}
+
+function remarkOn(found: SurveyedColumn): string {
+  if (found.lacksUnit) return `needs a unit: ${found.lacksUnit.join(', ')}`;
+  return mayBeLater(found) ? 'if it is what happened later, list it under "outcomes" or "ignore"' : (found.unit ?? '');
+}
+
+export function tablesText(tables: readonly SurveyedTable[]): string {
+  const blocks = tables.map(({ table, columns }) => {
+    const placed = columns.filter(({ readAs, mayBe }) => readAs !== 'ignored' && (readAs ?? mayBe) !== undefined);
+    const unread = columns.flatMap(({ column, readAs, mayBe }) => ((readAs ?? mayBe) === undefined ? column : []));
+    const rows = placed.map((found) => [found.column, found.readAs ?? '-', found.mayBe ?? '', remarkOn(found)]);
+    return [
+      printable(`Columns of ${table}`),
+      ...(rows.length > 0 ? textTable([['Column', 'Read as', 'May be', ''], ...rows]) : []),
+      printable(labelled('Not read, and no guess', unread.join(', '))),
+    ]
+      .filter(Boolean)
+      .join('\n  ');
+  });
+  return blocks.join('\n\n');
 }
 
 export function reportText(report: CheckReport, top: number): string {
-  const codes = mostFrequent(report.unmappedCodes, top).sort((a, b) => a.usedIn.localeCompare(b.usedIn));
+  const listed = mostFrequent(report.unmappedCodes, top).sort((a, b) => a.usedIn.localeCompare(b.usedIn));
+  const codes = listed.filter(({ isVitalSign }) => !isVitalSign);
   const codeHead = ['Entries', 'In', 'System', 'Code', 'Display'];
   const blocks = [
     overview(report),
@@ -111,17 +147,22 @@ export function reportText(report: CheckReport, top: number): string {
         ]),
     ),
     section(
+      'Vital signs that are not read, having only text or a code that is not mapped',
+      [...codeHead, 'May be'],
+      listed.flatMap((code) => (code.isVitalSign ? [[...codeRow(code), code.mayBe ?? '']] : [])),
+    ),
+    section(
       'Unmapped codes whose names suggest a concept (guesses: judge each)',
       [...codeHead, 'May be'],
       codes.flatMap((code) => (code.mayBe ? [[...codeRow(code), code.mayBe]] : [])),
     ),
     section(
-      'Other frequent unmapped codes (most are of no use to any score)',
+      'Other frequent unmapped codes (no guess: look for any that a score needs)',
       codeHead,
       codes.filter(({ mayBe }) => !mayBe).map(codeRow),
     ),
     counts(report.uncoded) &&
-      printable(`Entries with no system and code, which cannot be mapped: ${counts(report.uncoded)}.`),
+      printable(`Entries with no system and code, which only their exact text can map: ${counts(report.uncoded)}.`),
   ];
   return blocks.filter(Boolean).join('\n\n');
 }

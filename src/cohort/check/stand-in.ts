@@ -6,6 +6,7 @@ import { isHospital } from '../../chart/episode.js';
 import type { Situation } from '../../chart/situation.js';
 import type { ChartRules } from '../../chart/rules.js';
 import { latest } from '../../chart/timeline.js';
+import { covidFrom } from '../sources/tables/row-facts.js';
 
 const hospitalVisit = (fact: Fact): Span[] =>
   fact.kind === 'encounter' && isHospital(fact.setting) && !fact.intensive && fact.began ? [fact.began] : [];
@@ -16,18 +17,6 @@ const measured = (fact: Fact): Span[] => (fact.kind === 'measurement' && !isUnda
 export function readAsIfCovid(chart: Chart, rules: ChartRules): Situation | undefined {
   const onset = latest(chart.facts.flatMap(hospitalVisit))[0] ?? latest(chart.facts.flatMap(measured))[0];
   if (!onset) return undefined;
-  const diagnosis: Fact = {
-    kind: 'condition',
-    concept: 'covid-19',
-    certainty: 'confirmed',
-    onset,
-    resolved: false,
-    source: undefined,
-    recorded: undefined,
-    encounter: undefined,
-    abated: undefined,
-    isMomentary: false,
-  };
-  const reading = readChart({ ...chart, facts: [...chart.facts, diagnosis] }, 'presentation', rules);
+  const reading = readChart({ ...chart, facts: [...chart.facts, covidFrom(onset)] }, 'presentation', rules);
   return reading.status === 'eligible' ? reading : undefined;
 }

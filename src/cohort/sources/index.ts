@@ -5,7 +5,14 @@ import type { CohortOptions } from './options.js';
 
 export type { CohortOptions, InputProblem } from './options.js';
 
-export const isTable = ({ format }: InputFile): boolean => format === 'csv' || format === 'xlsx';
+const isTable = ({ format }: InputFile): boolean => format === 'csv' || format === 'xlsx';
+
+/** The tables among these paths: those that are named, and those in folders that hold no export. */
+export function tablesIn(paths: readonly string[]): InputFile[] {
+  const { files } = listFiles(paths);
+  const hasExport = files.some(({ format }) => format === 'ndjson');
+  return files.filter((file) => isTable(file) && (file.isNamed || !hasExport));
+}
 
 /** The patients in these files and folders. It throws when the input as a whole will not do, and reports the rest. */
 export async function* readCohort(paths: readonly string[], options: CohortOptions): AsyncGenerator<SourcedPatient> {

@@ -22,6 +22,8 @@ export interface ColumnRule {
   readonly column?: string;
   /** What to read in place of a cell. */
   readonly answers?: Readonly<Record<string, Cell>>;
+  /** Makes a yes or a no of a number. */
+  readonly atLeast?: number;
   /** The same cell for every row. */
   readonly value?: Cell;
   readonly anyOf?: readonly Rule[];

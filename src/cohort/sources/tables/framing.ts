@@ -1,6 +1,6 @@
 // The columns that say whose row it is, when, and where its measurement is: by the columns file, else by their names.
 import type { Terminology } from '../../../chart/terminology.js';
-import { type DecimalMark, isBlank } from './cell-text.js';
+import { isBlank } from './cell-text.js';
 import {
   type ColumnsFile,
   each,
@@ -87,14 +87,14 @@ export function framingOf(
   return framing;
 }
 
-export function timeColumn(header: Header, rule: TimeRule, decimal: DecimalMark, isBirth = false): TimeColumn {
+export function timeColumn(header: Header, rule: TimeRule, isBirth = false): TimeColumn {
   const { column, clock, unit } = spelledOut(rule);
   const date = header.textOf(column);
   const time = clock === undefined ? undefined : header.textOf(clock);
   return new TimeColumn(
     `column "${column}"`,
     time ? (row) => (isBlank(date(row)) || isBlank(time(row)) ? date(row) : withClock(date(row), time(row))) : date,
-    unit && { step: TIME_UNITS[unit], decimal },
+    unit && { step: TIME_UNITS[unit], decimal: header.decimal },
     isBirth,
   );
 }

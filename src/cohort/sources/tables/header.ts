@@ -1,6 +1,6 @@
 // A table's header: which of its columns are taken, and the text that a rule makes of them.
 import { NO, UNKNOWN } from '../../../common/range.js';
-import { cellText, isBlank, parseAnswer } from './cell-text.js';
+import { cellText, type DecimalMark, isBlank, parseAnswer, parseNumber } from './cell-text.js';
 import { type ColumnRule, columnsOf, type Rule, spelledOut, type TimeRule } from './columns-file.js';
 import { headerKey, nameKey } from './names.js';
 import type { Row } from './sheet.js';
@@ -24,9 +24,21 @@ function count(parts: readonly TextIn[], row: Row): { yes: number; open: number;
   return counts;
 }
 
-export function withAnswers(cell: TextIn, answers: ColumnRule['answers'] = {}): TextIn {
+function reachesText(text: string, threshold: number, decimal: DecimalMark): string {
+  if (isBlank(text)) return text;
+  const number = parseNumber(text, decimal);
+  if (typeof number !== 'object') return UNREADABLE;
+  const { value, upTo = value, comparator = '' } = number;
+  if (value >= threshold && !comparator.startsWith('<')) return 'yes';
+  const isBelow = comparator === '<' ? value <= threshold : upTo < threshold && !comparator.startsWith('>');
+  return isBelow ? 'no' : 'unknown';
+}
+
+/** A cell after a rule's `answers` and `atLeast`. */
+export function asRuled(cell: TextIn, { answers = {}, atLeast }: ColumnRule, decimal: DecimalMark): TextIn {
   const meanings = new Map(Object.entries(answers).map(([from, to]) => [from.trim().toLowerCase(), String(to)]));
-  return meanings.size === 0 ? cell : (row) => meanings.get(cell(row).toLowerCase()) ?? cell(row);
+  const meant: TextIn = meanings.size === 0 ? cell : (row) => meanings.get(cell(row).toLowerCase()) ?? cell(row);
+  return atLeast === undefined ? meant : (row) => reachesText(meant(row), atLeast, decimal);
 }
 
 export class Header {
@@ -34,7 +46,10 @@ export class Header {
   private readonly keys: readonly string[];
   private readonly taken: number[] = [];
 
-  constructor(cells: Row) {
+  constructor(
+    cells: Row,
+    readonly decimal: DecimalMark,
+  ) {
     this.cells = cells.map((cell) => cell.trim());
     this.keys = cells.map(headerKey);
   }
@@ -81,8 +96,8 @@ export class Header {
 
   /** Every rule gives the text of a cell, so that one reader serves them all. */
   textOf(rule: Rule): TextIn {
-    const { column, answers, value, anyOf, countOf, time } = spelledOut(rule);
-    if (column !== undefined) return withAnswers(this.take(this.indexOf(column)), answers);
+    const { column, value, anyOf, countOf, time } = spelledOut(rule);
+    if (column !== undefined) return asRuled(this.take(this.indexOf(column)), spelledOut(rule), this.decimal);
     const parts = (anyOf ?? countOf)?.map((part) => this.textOf(part));
     if (!parts && value === undefined && time !== undefined) {
       const when = this.textOf(spelledOut(time).column);

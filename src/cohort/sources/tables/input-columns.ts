@@ -1,9 +1,9 @@
 // Which cells of a row give which inputs: by the columns file, else by the header or the measurement's name.
 import type { ChartRules } from '../../../chart/rules.js';
-import { type DecimalMark, isBlank } from './cell-text.js';
+import { isBlank } from './cell-text.js';
 import { type CellReader, cellReader, unitFault } from './cells.js';
 import { type ColumnsFile, inputRules, type MeasurementColumns, type Rule, spelledOut } from './columns-file.js';
-import { type Header, type TextIn, withAnswers } from './header.js';
+import { asRuled, type Header, type TextIn } from './header.js';
 import { headerKey, recognise, type Target } from './names.js';
 import { isGarbled, NOT_UTF_8, type Row } from './sheet.js';
 import type { Table } from './table.js';
@@ -27,7 +27,6 @@ export interface Context {
   readonly header: Header;
   readonly file: ColumnsFile;
   readonly ignored: ReadonlySet<string>;
-  readonly decimal: DecimalMark;
   readonly rules: ChartRules;
   readonly warn: (message: string) => void;
 }
@@ -51,14 +50,14 @@ interface Source extends Pick<InputColumn, 'name' | 'text' | 'unit'> {
   readonly isConstant?: boolean;
 }
 
-function columnsFrom(targets: readonly Target[], source: Source, { decimal, rules, warn }: Context): InputColumn[] {
+function columnsFrom(targets: readonly Target[], source: Source, { header, rules, warn }: Context): InputColumn[] {
   const { name, text, unit, stated, mustHaveUnit, isConstant = false } = source;
   return targets.map((target, index) => {
     const fault = unit && stated === '' ? undefined : unitFault(target, stated, rules);
     if (fault && isGarbled(stated)) throw new Error(`${NOT_UTF_8}.`);
     if (fault && (mustHaveUnit || !target.concept)) throw new Error(`${name} ${fault}.`);
     if (fault && index === 0) warn(`${name} is not used: it ${fault}`);
-    const read = cellReader(target, stated, decimal, rules);
+    const read = cellReader(target, stated, header.decimal, rules);
     return { input: target.input, name, text, unit, read, isConstant, lacksUnit: fault !== undefined };
   });
 }
@@ -167,7 +166,7 @@ export class Measurements {
     }
     return mapped.flatMap(([input, rule]) => {
       const stated = unitOfRule(input, rule);
-      const value = withAnswers(this.value, spelledOut(rule).answers);
+      const value = asRuled(this.value, spelledOut(rule), header.decimal);
       return columnsFrom(targetsOfKey(input, unit || stated), { ...source, text: value, stated }, context);
     });
   }

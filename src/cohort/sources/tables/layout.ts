@@ -54,21 +54,29 @@ export const ignoredBy = ({ ignore = [], outcomes = {} }: ColumnsFile): Set<stri
 
 function eventsOf(rule: Rule, context: Context, inherited?: TimeRule): Extra['events'] {
   const { anyOf, time = inherited } = spelledOut(rule);
-  const { header, decimal } = context;
+  const { header } = context;
   if (anyOf) return anyOf.flatMap((part) => eventsOf(part, context, time));
-  return [{ text: header.textOf(rule), time: time === undefined ? undefined : timeColumn(header, time, decimal) }];
+  return [{ text: header.textOf(rule), time: time === undefined ? undefined : timeColumn(header, time) }];
 }
 
+const ID_WORDS =
+  /(?:^| )(?:id|mrn|nr|csn)$|^(?:patient|subject|case|record|stay|encounter|study)(?: no| num| number)?$/;
+const NOT_A_PERSON = /\b(?:hospital|site|cent(?:re|er)|ward|unit|item|test|order|provider|specimen|row)\b/;
+
 export const mayBeId = (header: string): boolean =>
-  /(?:^| )(?:id|mrn|nr|no|num|number|patient|subject|case|record|stay|encounter|csn)$/.test(wordsIn(header));
+  ID_WORDS.test(wordsIn(header)) && !NOT_A_PERSON.test(wordsIn(header));
+
+/** Whether a column's first cells repeat or have gaps. */
+export function repeats(table: Table, index: number): boolean {
+  const ids = sampleOf(table, index).filter((id) => !isBlank(id));
+  return ids.length > 0 && new Set(ids).size < table.sample.filter((row) => row.some((text) => text !== '')).length;
+}
 
 /** Taking each row for a patient would miscount them if some are the same one. */
 function checkRowsArePatients({ table, header, ignored }: Context, hasSeveralRows: boolean): void {
-  const repeating = header.cells.find((cell, index) => {
-    if (header.isTaken(index) || ignored.has(headerKey(cell)) || !mayBeId(cell)) return false;
-    const ids = sampleOf(table, index).filter((id) => !isBlank(id));
-    return ids.length > 0 && new Set(ids).size < table.sample.filter((row) => row.some((text) => text !== '')).length;
-  });
+  const repeating = header.cells.find(
+    (cell, index) => !header.isTaken(index) && !ignored.has(headerKey(cell)) && mayBeId(cell) && repeats(table, index),
+  );
   if (repeating !== undefined)
     throw new Error(
       `column "${repeating}" may be an id, and it repeats or has gaps. In a --columns file, name it as "id" or list it under "ignore".`,
@@ -82,11 +90,10 @@ function checkRowsArePatients({ table, header, ignored }: Context, hasSeveralRow
 function arrange(table: Table, file: ColumnsFile, options: CohortOptions): Layout {
   const { extraColumns = [], labelColumns = [], site, onProblem } = options;
   const { rules } = site;
-  const header = new Header(table.header);
+  const header = new Header(table.header, options.decimal ?? table.sheet.decimal);
   const ignored = ignoredBy(file);
-  const decimal = options.decimal ?? table.sheet.decimal;
   const warn = (message: string): void => onProblem({ place: table.sheet.place, message, lost: false });
-  const context: Context = { table, header, file, ignored, decimal, rules, warn };
+  const context: Context = { table, header, file, ignored, rules, warn };
 
   const mapped = mappedColumns(context);
   const framing = framingOf(table, header, file, ignored, rules.terminology);
@@ -95,7 +102,7 @@ function arrange(table: Table, file: ColumnsFile, options: CohortOptions): Layou
   const times: Layout['times'] = {};
   for (const key of TIME_KEYS) {
     const rule = framing[key];
-    if (rule !== undefined) times[key] = timeColumn(header, rule, decimal, key === 'born');
+    if (rule !== undefined) times[key] = timeColumn(header, rule, key === 'born');
   }
   const measurements = framing.measurement && new Measurements(framing.measurement, context);
   const extras = extraColumns.flatMap((name): Extra | [] => {

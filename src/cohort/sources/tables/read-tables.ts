@@ -38,7 +38,7 @@ function checkColumns(
     );
   }
   const useless = layouts.some(hasInputs) ? layouts.find((layout) => !hasInputs(layout) && !layout.id) : layouts[0];
-  if (useless) throw refusal(useless.table, useless.table.header.length > 0 ? `${NO_HEADER}.` : 'it is empty.');
+  if (useless) throw refusal(useless.table, useless.table.sheet.head.length > 0 ? `${NO_HEADER}.` : 'it is empty.');
 }
 
 function warnOfAbsentMeasurements(layouts: readonly Layout[], file: ColumnsFile, { onProblem }: CohortOptions): void {

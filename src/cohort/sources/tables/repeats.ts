@@ -3,7 +3,7 @@ import type { Layout } from './layout.js';
 import { type OwnedRow, placeOf } from './rows.js';
 
 const NAME_THE_TIME =
-  'If a patient has several rows, call the column of dates "time", or name it as "time" in a --columns file; "check" drafts one. Otherwise give each row its own id';
+  'If a patient has several rows, call the column of dates "time", or name it as "time" in a --columns file; "check --write-columns" drafts one. Otherwise give each row its own id';
 
 const measuredIn = ({ inputs }: Layout): string[] =>
   inputs.flatMap(({ input, isConstant }) => (isConstant || input === 'age' || input === 'sex' ? [] : input));

@@ -19,9 +19,10 @@ export interface Table {
 }
 
 export const NO_HEADER =
-  'no header names an input, such as age, SpO2 or "CRP [mg/L]". Other headers need a --columns file, which "check" drafts';
+  'no header names an input, such as age, SpO2 or "CRP [mg/L]". Other headers need a --columns file, which "check --write-columns" drafts';
 
 const NUMBER = /^[^\p{L}\d]*\d/u;
+const WORD = /\p{L}{4}/u;
 const UNIT = /^(?:%|years?|bpm|mm ?hg|°[cf]|kg|cm)$|^(?:\D*|[x×]?10[\^*e]?[\d⁰-⁹²³])\/\p{L}*(?:l|min)\b/iu;
 
 const holdsUnits = (row: Row): boolean =>
@@ -53,13 +54,13 @@ function headerFinder(
       (best, row, index) => {
         const names = new Map(row.map((cell) => [headerKey(cell.slice(0, LONGEST_HEADER)), cell]));
         const known = [...names].filter(([key, cell]) => isKnown(key, cell)).length;
-        const hasNumber = row.some((cell) => NUMBER.test(cell));
+        const hasNumber = row.some((cell) => NUMBER.test(cell) && !WORD.test(cell));
         // One known name may be a label above the table, such as "Date:", or a cell within it, such as "NA".
         const counted = known > 1 || (2 * row.length > widest && !hasNumber) ? known : known / (2 * widest + 2);
         const rating = counted + (hasNumber ? 0 : names.size / (names.size + 1) / 2);
         return rating > best.rating ? { index, known, rating } : best;
       },
-      { index: 0, known: 0, rating: 0 },
+      { index: all.length, known: 0, rating: 0 },
     );
   };
 }
