@@ -99,6 +99,24 @@ const iso = (time: number): string => `${new Date(time).toISOString().slice(0, 1
 const ROUNDS = { 15: [TESTS.slice(0, -2)], 50: [TESTS, VITALS, VITALS, VITALS, TESTS, VITALS] };
 export type RecordSize = keyof typeof ROUNDS;
 
+/** Six rounds of tests a patient, under a header. They come round by round, so that no patient's lie together. */
+export function longRows(patients: number, isNarrow: boolean, seed = 1): (string | number)[][] {
+  const random = seeded(seed);
+  const severities = Array.from({ length: patients }, random);
+  const headers = isNarrow ? ['test', 'value', 'unit'] : TESTS.map(([header, , , unit]) => `${header} [${unit}]`);
+  const rows = ROUNDS[50].flatMap((tests, round) =>
+    severities.flatMap((severity, number) => {
+      const time = iso(FIRST_DAY + (number / 10 + 8 * round) * HOUR);
+      const start = [`synthetic-${number}`, time, 30 + Math.round(60 * severity), Number(severity > 0.8)];
+      const value = (test: Test): number | string => (tests.includes(test) ? valueOf(test, severity, random) : '');
+      return isNarrow
+        ? tests.map((test) => [...start, test[0], value(test), test[3]])
+        : [[...start, ...TESTS.map(value)]];
+    }),
+  );
+  return [['id', 'time', 'age', 'died', ...headers], ...rows];
+}
+
 /** A Bulk Data export. Observations come in rounds, so that no patient's lie together. */
 export function writeNdjson(folder: string, patients: number, size: RecordSize = 50, seed = 1): void {
   const random = seeded(seed);

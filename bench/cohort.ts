@@ -7,34 +7,22 @@ import { examplePatients } from '../src/demo/patients/index.js';
 import { type RecordSize, writeCsv, writeNdjson } from './cohort-data.js';
 import { exportRows } from './cohort-export.js';
 import { alternate, milliseconds, type Row } from './measure.js';
-import { CLI, node, timed } from './commands.js';
+import { CLI, peakOf, timed } from './commands.js';
 
 const FLOOR = fileURLToPath(new URL('cohort-floor.js', import.meta.url));
-const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
 async function bulkData(folder: string, patients: number, size: RecordSize, rounds: number): Promise<Row> {
-  let peakKb = 0;
+  let peak = 0;
   async function score(): Promise<void> {
-    const said = await node(
-      '--import',
-      REPORT_MEMORY,
-      CLI,
-      'score',
-      folder,
-      '--as-of',
-      'presentation',
-      '--format',
-      'json',
-    );
-    peakKb = Math.max(peakKb, Number(/peak (\d+)/.exec(said)?.[1]));
+    peak = Math.max(peak, await peakOf(CLI, 'score', folder, '--as-of', 'presentation', '--format', 'json'));
   }
   const { floor, ours, ratio } = await alternate(rounds, timed(FLOOR, folder), () => milliseconds(score));
   return {
     name: `score, NDJSON, ${patients} patients of about ${size} resources`,
     ratio,
-    detail: `${seconds(ours)} against ${seconds(floor)} to read and parse; ${Math.round(peakKb / 1024)} MB at the peak`,
+    detail: `${seconds(ours)} against ${seconds(floor)} to read and parse; ${peak} MB at the peak`,
   };
 }
 

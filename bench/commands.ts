@@ -18,3 +18,10 @@ export const timed =
   (...args: string[]) =>
   (): Promise<number> =>
     milliseconds(() => node(...args));
+
+const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+
+/** Runs Node in the same way, and gives the most memory that it held, in MB. */
+export async function peakOf(...args: string[]): Promise<number> {
+  return Math.round(Number(/peak (\d+)/.exec(await node('--import', REPORT_MEMORY, ...args))?.[1]) / 1024);
+}

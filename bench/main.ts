@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { smartApp } from './app.js';
 import { audit } from './audit.js';
 import { cohort } from './cohort.js';
+import { tables } from './cohort-tables.js';
 import { fhirCost } from './fhir-cost.js';
 import { hook, hookWithTokens } from './hook.js';
 import type { Row } from './measure.js';
@@ -16,6 +17,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   fhir: fhirCost,
   start: startUp,
   cohort,
+  tables,
   audit,
   app: smartApp,
   ward: wardBoard,
