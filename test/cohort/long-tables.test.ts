@@ -102,6 +102,14 @@ describe('rows with times', () => {
     expect([patient().inputs.age?.low, patients[1]]).toMatchObject([69, { skipped: 'under 18' }]);
   });
 
+  it('are needed for that, or else a presentation', async () => {
+    expect((await table(['id,DOB,presentation,spo2', 'p1,1950-02-01,2020-02-01,97'])).patient().inputs.age?.low).toBe(
+      70,
+    );
+    const { patient, problems } = await table(['id,DOB,spo2', 'p1,1950-02-01,97']);
+    expect([patient().inputs.age, problems[0]?.message]).toEqual([undefined, expect.stringContaining('gives no age')]);
+  });
+
   it('are not scored when one id has two people', async () => {
     const { patients, problems } = await table(['id,time,age', 'p1,2020-02-01,30', 'p1,2020-02-02,80']);
     expect(patients).toEqual([{ id: 'p1', skipped: 'two different patients have this id', isUnreadable: true }]);

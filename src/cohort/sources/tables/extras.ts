@@ -1,16 +1,11 @@
 // The other columns that were asked for, such as an outcome: one cell for each patient, however many rows they have.
-import type { Span } from '../../../common/calendar.js';
 import { NO, YES } from '../../../common/range.js';
 import type { ReadPatient } from '../cohort-patient.js';
 import type { CohortOptions } from '../options.js';
 import { isBlank, parseAnswer } from './cell-text.js';
+import type { DatedRow, Landmarks } from './landmarks.js';
 import type { Extra } from './layout.js';
 import { timeIn } from './row-values.js';
-import type { PatientRow } from './rows.js';
-
-export interface DatedRow extends PatientRow {
-  readonly time?: Span | undefined;
-}
 
 const isYes = (text: string): boolean => parseAnswer(text) === YES;
 
@@ -25,7 +20,7 @@ function better(earlier: string | undefined, later: string): string {
 function timeOfEvent(
   cells: readonly (readonly [DatedRow, Extra])[],
   options: CohortOptions,
-  origin: number | undefined,
+  origin: number,
 ): number | undefined {
   let first = Infinity;
   for (const index of cells[0]?.[1].events.keys() ?? []) {
@@ -41,12 +36,11 @@ function timeOfEvent(
   return Number.isFinite(first) ? first : undefined;
 }
 
-/** `rows` are in order of time. `origin` is what hours or days are counted from. */
+/** `rows` are in order of time. */
 export function extrasOf(
   rows: readonly DatedRow[],
   options: CohortOptions,
-  presentation: Span | undefined,
-  origin: number | undefined,
+  landmarks: Landmarks | undefined,
 ): Required<Pick<ReadPatient, 'columns' | 'outcomeTimes'>> {
   const columns: Record<string, string> = {};
   const outcomeTimes: Record<string, number> = {};
@@ -64,8 +58,8 @@ export function extrasOf(
       undefined,
     );
     columns[name] = text ?? '';
-    const time = presentation && isYes(columns[name]) ? timeOfEvent(cells, options, origin) : undefined;
-    if (presentation && time !== undefined) outcomeTimes[name] = Math.max(time, presentation.start);
+    const time = landmarks && isYes(columns[name]) ? timeOfEvent(cells, options, landmarks.origin) : undefined;
+    if (landmarks && time !== undefined) outcomeTimes[name] = Math.max(time, landmarks.presentation.start);
   }
   return { columns, outcomeTimes };
 }

@@ -55,6 +55,16 @@ function warnOfAbsentMeasurements(layouts: readonly Layout[], file: ColumnsFile,
   }
 }
 
+function warnOfUselessBirths(layouts: readonly Layout[], { onProblem }: CohortOptions): void {
+  const born = layouts.find(({ times }) => times.born);
+  const hasAge = layouts.some(({ inputs }) => inputs.some(({ input }) => input === 'age'));
+  const hasDates = layouts.some(({ times }) =>
+    [times.time, times.presentation].some((column) => column && !column.counts),
+  );
+  const message = 'a date of birth gives no age without a "time" or "presentation" column of dates';
+  if (born && !hasAge && !hasDates) onProblem({ place: born.table.sheet.place, message, lost: false });
+}
+
 /** Works out once, for each set of tables that patients are in, the history that they lack; and says so if it may be there unread. */
 function absenceFinder(
   layouts: readonly Layout[],
@@ -116,6 +126,7 @@ async function* gathered(
     }
     const layouts = gathering.settle();
     warnOfAbsentMeasurements(layouts, file, options);
+    warnOfUselessBirths(layouts, options);
     const absentIn = absenceFinder(layouts, file, options);
     const timed = layouts.find(({ times }) => times.time);
     if (timed && options.atLastRow)

@@ -1,7 +1,7 @@
 // From all the rows of one patient to what is known of them.
 import { type InputId, INPUTS, isInputId } from '../../../chart/catalogue.js';
 import type { Gap } from '../../../chart/chart.js';
-import { ageAt, earliest, EPISODE_DAYS } from '../../../chart/episode.js';
+import { ageAt, EPISODE_DAYS } from '../../../chart/episode.js';
 import { UNDATED } from '../../../chart/facts.js';
 import {
   EMPTY_CHART,
@@ -11,16 +11,16 @@ import {
   type Situation,
   withEntered,
 } from '../../../chart/situation.js';
-import { type CivilDate, DAY, parseCivilDate, type Span } from '../../../common/calendar.js';
+import { DAY } from '../../../common/calendar.js';
 import { NO, type Range, YES } from '../../../common/range.js';
-import type { ChartedPatient, SkippedPatient, SourcedPatient } from '../cohort-patient.js';
+import type { SourcedPatient } from '../cohort-patient.js';
 import { type Overlay, patientFromChart } from '../fhir/patient.js';
 import type { CohortOptions } from '../options.js';
 import { isBlank, parseAnswer } from './cell-text.js';
-import type { TimeKey } from './columns-file.js';
-import { type DatedRow, extrasOf } from './extras.js';
+import { extrasOf } from './extras.js';
+import { type DatedRow, type Landmarks, placeInTime } from './landmarks.js';
 import { covidFrom, patientFact, RowFacts, stayFact } from './row-facts.js';
-import { reportAt, timeIn, valuesOf } from './row-values.js';
+import { reportAt, valuesOf } from './row-values.js';
 import { type PatientRow, placeOf } from './rows.js';
 import { enteredBy, type Entry, entryOf } from './single-reading.js';
 import { Statements } from './statements.js';
@@ -34,16 +34,7 @@ export interface TableRecord {
   readonly absent: readonly InputId[];
 }
 
-/** What the rows say of the patient as a whole. */
-interface Landmarks {
-  readonly presentation: Span;
-  readonly born: CivilDate | undefined;
-  readonly discharge: Span | undefined;
-}
-
 const ADULT = INPUTS.age.plausible.low;
-/** Hours and days are counted from here when no date is given. */
-const NOMINAL_ORIGIN = Date.UTC(2000, 0, 1);
 
 const isRange = (entry: Entry | undefined): entry is Range => typeof entry === 'object';
 
@@ -132,71 +123,10 @@ function readAsChart(
   return patientFromChart(id, { facts, gaps }, { ...options, clock, followUpDays: undefined }, overlay);
 }
 
-/** The distinct times in one kind of column, which most exports repeat on every row. */
-function timesIn(rows: readonly PatientRow[], key: TimeKey, options: CohortOptions, origin?: number): Span[] {
-  const seen = new Set<string | undefined>();
-  return rows.flatMap((row) => {
-    const column = row.layout.times[key];
-    const text = column?.text(row.cells);
-    if (seen.has(text)) return [];
-    seen.add(text);
-    return timeIn(row, column, options, origin) ?? [];
-  });
-}
-
-function birthIn(rows: readonly PatientRow[], options: CohortOptions): CivilDate | undefined {
-  const row = rows.find(({ layout, cells }) => layout.times.born && !isBlank(layout.times.born.text(cells)));
-  const column = row?.layout.times.born;
-  return row && timeIn(row, column, options) && parseCivilDate(column?.iso(row.cells)?.slice(0, 10) ?? '');
-}
-
-const startOf = ({ time }: DatedRow): number => time?.start ?? -Number.MAX_VALUE;
-
-function warnOfTwoStays(dated: readonly DatedRow[], presentations: readonly Span[], options: CohortOptions): void {
-  const [first] = dated;
-  if (!first || options.clock !== 'presentation') return;
-  const second = dated.find(({ time }) => time && first.time && time.start > first.time.end + 2 * DAY);
-  if (presentations.length > 1) {
-    reportAt(
-      first,
-      'this patient has several presentations, and the first is used; give each stay its own id',
-      options,
-    );
-  } else if (presentations.length === 0 && second && startOf(second) > startOf(first) + EPISODE_DAYS * DAY) {
-    const message = `it is taken as the presentation, though over ${EPISODE_DAYS} days before the patient’s other rows; add a "presentation" column`;
-    reportAt(first, message, options);
-  }
-}
-
 export function patientFromRows(record: TableRecord, options: CohortOptions): SourcedPatient {
   const { id } = record;
-  let rows: readonly DatedRow[] = record.rows;
-  let patient: ChartedPatient | SkippedPatient;
-  let landmarks: Landmarks | undefined;
-  let origin: number | undefined;
-  if (rows.some(({ layout }) => layout.timeColumns.length > 0)) {
-    const presentations = timesIn(rows, 'presentation', options, NOMINAL_ORIGIN);
-    const given = earliest(presentations);
-    const isCounted = rows.some(
-      ({ layout }) => layout.times.presentation?.counts ?? (!given && layout.times.time?.counts),
-    );
-    origin = isCounted ? NOMINAL_ORIGIN : given?.start;
-    rows = rows.map((row) => ({ ...row, time: timeIn(row, row.layout.times.time, options, origin) }));
-    const dated = rows.filter(({ time }) => time).sort((a, b) => startOf(a) - startOf(b));
-    const presentation = given ?? dated[0]?.time;
-    origin ??= presentation?.start;
-    warnOfTwoStays(dated, presentations, options);
-    landmarks = presentation && {
-      presentation,
-      born: birthIn(rows, options),
-      discharge: earliest(timesIn(rows, 'discharge', options, origin)),
-    };
-    // A table with no times describes the patient at presentation.
-    if (dated.length > 0)
-      rows = rows
-        .map((row) => (row.layout.times.time ? row : { ...row, time: presentation }))
-        .sort((a, b) => startOf(a) - startOf(b));
-  }
+  const { rows, landmarks } = placeInTime(record.rows, options);
+  let patient: SourcedPatient;
   const timeless = rows.filter(({ layout, time }) => layout.times.time && !time);
   if (landmarks && (rows.some(({ time }) => time) || timeless.length > 1)) {
     patient = readAsChart(record, rows, landmarks, options);
@@ -205,6 +135,6 @@ export function patientFromRows(record: TableRecord, options: CohortOptions): So
     patient = { id, skipped: 'no row has a time that can be read', isUnreadable: true };
   } else patient = readOnce(record, options, landmarks);
   if ('skipped' in patient) return patient;
-  const { columns, outcomeTimes } = extrasOf(rows, options, landmarks?.presentation, origin);
+  const { columns, outcomeTimes } = extrasOf(rows, options, landmarks);
   return Object.assign(patient, { columns, outcomeTimes, endOfStay: landmarks?.discharge?.end });
 }
