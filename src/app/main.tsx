@@ -1,5 +1,5 @@
 import { pageSettings, show } from './mount.js';
-import { clock, loadSite } from './page-site.js';
+import { clock, loadSite, siteOn } from './page-site.js';
 import { CalculatorPage } from './pages/calculator-page.js';
 import { ProblemPage, WaitingPage } from './pages/message-pages.js';
 import { PatientPage } from './pages/patient-page.js';
@@ -18,7 +18,7 @@ async function open(query: URLSearchParams): Promise<void> {
   } else if (settings.page === 'callback') {
     show(<WaitingPage text="Reading the chart…" />);
     const [session, site] = await Promise.all([completeLaunch(settings, query), loadSite()]);
-    const context = { session, site, clock };
+    const context = { session, site: siteOn(site, session.fhirServer), clock };
     const record = readRecord(context);
     // The first date loads the browser's locale data, which is slow, so that is done while the EHR answers.
     timeText(clock());

@@ -1,7 +1,7 @@
 import { isoTime } from '../common/calendar.js';
 import type { RiskAssessment, ServiceRequest } from 'fhir/r4.js';
 import type { Priority } from '../chart/facts.js';
-import type { OrderCodes } from '../verdict/action.js';
+import type { OrderCodes } from '../verdict/panel.js';
 import type { Assessment } from '../verdict/assessment.js';
 import type { Suggestion } from './cds-hooks.js';
 import { contextOf, type Subject } from './risk-assessment.js';

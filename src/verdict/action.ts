@@ -4,8 +4,9 @@ import { type OpenOrder, PRIORITIES, type Priority } from '../chart/facts.js';
 import type { Situation } from '../chart/situation.js';
 import { DAY } from '../common/calendar.js';
 import type { Findings } from './findings.js';
+import type { Panel } from './panel.js';
 import { VULNERABILITIES } from './reassurance.js';
-import type { Coding, ServiceDefinition, Thresholds } from './service-definition.js';
+import type { Thresholds } from './service-definition.js';
 import type { Action, Indicator, Reason } from './verdict.js';
 
 export interface Plan {
@@ -18,9 +19,6 @@ export interface Plan {
   /** Non-severe, early, and in one of WHO's risk groups, whether or not that is the action. */
   readonly mayHaveAntiviral: boolean;
 }
-
-/** Order id to this EHR's own code for it. */
-export type OrderCodes = Readonly<Record<string, Coding>>;
 
 const RISK_GROUPS: readonly InputId[] = [
   ...VULNERABILITIES.filter((id) => id !== 'pregnancy'),
@@ -75,14 +73,9 @@ function clinicalAction(
 }
 
 /** Whether an order is open under the service's code or the EHR's own. */
-export function openOrdersOf(
-  id: string,
-  { orders = [] }: Situation,
-  definition: ServiceDefinition,
-  own?: OrderCodes,
-): OpenOrder[] {
+export function openOrdersOf(id: string, { orders = [] }: Situation, { definition, orderCodes }: Panel): OpenOrder[] {
   if (orders.length === 0) return [];
-  const codes = [definition.orders[id]?.code, own?.[id]].flatMap((coding) =>
+  const codes = [definition.orders[id]?.code, orderCodes?.[id]].flatMap((coding) =>
     coding ? `${coding.system}|${coding.code}` : [],
   );
   return orders.filter((order) => order.codes.some((code) => codes.includes(code)));
@@ -95,9 +88,9 @@ export function planOf(
   situation: Situation,
   inputs: Inputs,
   findings: Findings,
-  definition: ServiceDefinition,
-  own?: OrderCodes,
+  panel: Panel,
 ): Plan {
+  const { definition } = panel;
   const antiviral = mayHaveAntiviral(inputs, findings, definition.thresholds);
   const clinical = clinicalAction(indicator, situation, inputs, findings, antiviral);
   const hasGoals = isYes(inputs, 'palliative-care') || isYes(inputs, 'treatment-limit');
@@ -110,6 +103,6 @@ export function planOf(
   const covers = (open: OpenOrder): boolean =>
     PRIORITIES.indexOf(open.priority ?? priority) >= PRIORITIES.indexOf(priority) &&
     !(open.ordered && Math.abs(open.ordered.end - at) > DAY);
-  const requested = order === undefined ? undefined : openOrdersOf(order, situation, definition, own).find(covers);
+  const requested = order === undefined ? undefined : openOrdersOf(order, situation, panel).find(covers);
   return { action, order, priority, requested, mayHaveAntiviral: antiviral };
 }

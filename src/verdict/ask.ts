@@ -5,7 +5,7 @@ import type { Situation } from '../chart/situation.js';
 import { NO, YES } from '../common/range.js';
 import { boundsAt } from '../scores/evaluate.js';
 import { asValue, likelyResult } from '../scores/likely.js';
-import { openOrdersOf, type OrderCodes } from './action.js';
+import { openOrdersOf } from './action.js';
 import type { Findings } from './findings.js';
 import { bandAt, leadsByLikelyValue, levelIf, type Prognosis } from './outlook.js';
 import type { Panel } from './panel.js';
@@ -30,7 +30,6 @@ export interface Asking {
   readonly prognosis: Prognosis;
   readonly indicator: Indicator;
   readonly panel: Panel;
-  readonly orderCodes: OrderCodes | undefined;
 }
 
 const isOpen = ({ situation }: Asking, id: InputId): boolean => situation.readings[id].basis === 'unknown';
@@ -98,7 +97,7 @@ function swingOf(ids: readonly InputId[], { lead, prognosis, panel }: Asking, li
 }
 
 function tests(asking: Asking): string[] {
-  const { situation, inputs, lead, prognosis, panel, orderCodes } = asking;
+  const { situation, inputs, lead, prognosis, panel } = asking;
   const { definition } = panel;
   if (lead.isLate || lead.result.status !== 'bounded' || lead.result.outcomeMet || !lead.result.decisive) return [];
   if (prognosis.band?.level === 'low' || (leadsByLikelyValue(panel) && !prognosis.band)) return [];
@@ -107,7 +106,7 @@ function tests(asking: Asking): string[] {
     isLaboratory(id) && lead.score.inputs.includes(id) && inputs[id] === undefined && !situation.pending?.has(id);
   const candidates = Object.entries(definition.orders)
     .map(([id, order]) => ({ id, gives: order.enabled === false ? [] : (order.inputs ?? []).filter(isUntested) }))
-    .filter(({ id, gives }) => gives.length > 0 && openOrdersOf(id, situation, definition, orderCodes).length === 0);
+    .filter(({ id, gives }) => gives.length > 0 && openOrdersOf(id, situation, panel).length === 0);
   if (candidates.length === 0) return [];
   if (!isHospital(situation.setting) && boundsAt(panel.priority, inputs).lowBand?.level === 'low') return [];
   const likely = panel.likelyInputs(inputs);

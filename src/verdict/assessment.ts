@@ -5,7 +5,7 @@ import { HOUR } from '../common/calendar.js';
 import { evaluate, type Evaluation, type Explored } from '../scores/evaluate.js';
 import { criticalPhaseSign } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
-import { type OrderCodes, type Plan, planOf } from './action.js';
+import { type Plan, planOf } from './action.js';
 import { type Ask, askOf, NOTHING_TO_ASK } from './ask.js';
 import { type Findings, findingsOf } from './findings.js';
 import { isHighOnItsMerits, outlookOf, type Prognosis, prognosisOf } from './outlook.js';
@@ -43,7 +43,7 @@ function indicatorFor({ signs }: Findings, inputs: Inputs, isHighRisk: boolean):
 const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined =>
   items.length > 0 ? items : undefined;
 
-export function assess(situation: Situation, panel: Panel, orderCodes?: OrderCodes): Assessment {
+export function assess(situation: Situation, panel: Panel): Assessment {
   const { readings, at = NaN, presentation, diagnosis, setting } = situation;
   const { definition } = panel;
   const inputs = inputsOf(situation);
@@ -73,11 +73,9 @@ export function assess(situation: Situation, panel: Panel, orderCodes?: OrderCod
   const outlook = outlookOf(lead, prognosis, unmet, findings.severity === 'critical');
   const isHighRisk = !lead.isLate && isHighOnItsMerits(lead.score, prognosis, inputs, panel);
   const indicator = indicatorFor(findings, inputs, isHighRisk);
-  const plan = planOf(indicator, situation, inputs, findings, definition, orderCodes);
+  const plan = planOf(indicator, situation, inputs, findings, panel);
   const ask =
-    outlook.tier === 'low'
-      ? NOTHING_TO_ASK
-      : askOf({ situation, inputs, findings, lead, prognosis, indicator, panel, orderCodes });
+    outlook.tier === 'low' ? NOTHING_TO_ASK : askOf({ situation, inputs, findings, lead, prognosis, indicator, panel });
   const reasons = REASONS.filter((reason) =>
     reason === 'high-risk' ? isHighRisk : findings.signs.some((sign) => sign.reason === reason),
   );

@@ -1,9 +1,9 @@
 // Which way the patient is going, against the previous 24 hours.
-import { type Inputs, isYes } from '../chart/catalogue.js';
+import { INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import type { Datum } from '../chart/facts.js';
 import { worstOf } from '../chart/inputs/latest.js';
-import { INPUTS } from '../chart/catalogue.js';
+import { knownValue } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
 import { DAY } from '../common/calendar.js';
 import { exceeds } from '../common/range.js';
@@ -105,10 +105,18 @@ export function courseOf(
     NEWS2_PARAMETERS.some(
       (id) => readings[id].unusable ?? (readings[id].stale && id !== 'temperature' && id !== 'confusion'),
     );
-  // Less oxygen is no good news beside a poor saturation that has nothing to be compared with.
-  const { spo2 } = inputs;
-  const isComparable =
-    (readings.spo2.history?.length ?? 0) > 1 || !spo2 || news2Points('spo2', spo2.high, inputs) < RED_SCORE;
+  // Nothing is stable or better beside oxygen, or a red score, that has no earlier entry to be compared with.
+  const isFirstRed = (id: News2Parameter): boolean => {
+    const { basis, history = [] } = readings[id];
+    const value = knownValue(readings[id]);
+    const earlier = history.length - Number(basis === 'recorded');
+    return (
+      earlier < 1 &&
+      !!value &&
+      Math.min(...[value.low, value.high].map((end) => news2Points(id, end, inputs))) >= RED_SCORE
+    );
+  };
+  const isComparable = (oxygen !== undefined || !now?.isOn) && !NEWS2_PARAMETERS.some(isFirstRed);
   let trend: Trend = 'unknown';
   if (directions.includes('up')) trend = 'worse';
   else if (!isPartial && isComparable && directions.includes('down')) trend = 'better';

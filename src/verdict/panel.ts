@@ -4,7 +4,10 @@ import type { TypicalValues } from '../scores/likely.js';
 import type { Score } from '../scores/score.js';
 import { WATCHED_RESULTS } from './dangerous-results.js';
 import { VULNERABILITIES } from './reassurance.js';
-import type { ServiceDefinition } from './service-definition.js';
+import type { Coding, ServiceDefinition } from './service-definition.js';
+
+/** Order id to an EHR's own code for it. */
+export type OrderCodes = Readonly<Record<string, Coding>>;
 
 /** A service with its scores loaded. Every service checks NEWS2, and PRIORITY decides whether tests are worth suggesting. */
 export interface Panel {
@@ -18,6 +21,8 @@ export interface Panel {
   readonly inputs: readonly InputId[];
   readonly typical: TypicalValues;
   readonly likelyInputs: (inputs: Inputs) => Inputs;
+  /** Of the EHR that is being read, so that an order under its own code is seen to be open. */
+  readonly orderCodes?: OrderCodes | undefined;
 }
 
 // prettier-ignore

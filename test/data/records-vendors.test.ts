@@ -106,7 +106,11 @@ describe('Cerner', () => {
 
   it('reports a respiratory rate of 92, a white count that is a garbled string, and a result that is withheld', () => {
     const said = saidBy(...observations).filter((line) => line.includes(':'));
-    expect(said.sort()).toEqual(['haemoglobin: no value', 'leukocytes: unknown unit', 'respiratory-rate: implausible value']);
+    expect(said.sort()).toEqual([
+      'haemoglobin: no value',
+      'leukocytes: unknown unit',
+      'respiratory-rate: implausible value',
+    ]);
   });
 
   it('reads 27 °C, which a living patient can have, as it is written', () => {

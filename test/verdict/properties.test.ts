@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Bundle, FhirResource } from 'fhir/r4.js';
+import type { Bundle, FhirResource, Observation } from 'fhir/r4.js';
 import { expect, test } from 'vitest';
 import { cardOf } from '../../src/cards/card.js';
 import type { InputId } from '../../src/chart/catalogue.js';
@@ -101,8 +101,8 @@ test('nor does any one corrupted resource', async () => {
       );
       // An old value that cannot be used loses nothing, and an Encounter has no code.
       const current = entries.filter(({ resource }) => {
-        const time =
-          resource?.resourceType === 'Observation' && resource.valueQuantity ? resource.effectiveDateTime : undefined;
+        const { valueQuantity, effectiveDateTime } = resource as Partial<Observation>;
+        const time = valueQuantity && effectiveDateTime;
         return resource?.resourceType !== 'Encounter' && !(Date.parse(time ?? '') < NOW - 3 * 3_600_000);
       });
       const entry = current[which % current.length] as { resource: FhirResource };

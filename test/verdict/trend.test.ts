@@ -30,6 +30,8 @@ test.each<[string, [number, Changes][], string, string]>([
   ['NEWS2 down by 2', [[9, { rate: 22 }], [1, {}]], 'better', 'info'],
   ['less oxygen, but NEWS2 up by 2', [[9, { flow: 4 }], [1, { flow: 2, rate: 22 }]], 'worse', 'info'],
   ['a parameter first charted now', [[9, { rate: null }], [1, { rate: 22 }]], 'same', 'info'],
+  ['a red score first charted now', [[9, { rate: null }], [1, { rate: 26 }]], 'unknown', 'warning'],
+  ['oxygen first charted now', [[9, { flow: null }], [1, { flow: 4 }]], 'unknown', 'info'],
   ['hourly readings that jitter', hourly([16, 21, 16, 16, 22, 16, 16, 21, 16, 16, 16, 21]), 'same', 'info'],
   ['hourly readings that stay up', hourly([16, 21, 16, 16, 16, 16, 16, 16, 22, 21, 22, 21]), 'worse', 'info'],
   ['hourly readings with a new peak', hourly([16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 22]), 'worse', 'info'],

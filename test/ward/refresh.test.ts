@@ -9,6 +9,7 @@ import { seeded } from '../../src/common/random.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { inBeds } from '../../src/demo/patients/ward.js';
 import { openBoard } from '../support/board.js';
+import { defaultSite } from '../support/chart.js';
 import { useFhirServer } from '../support/fhir-server.js';
 import { inpatient, newObservations } from '../support/ward.js';
 
@@ -181,7 +182,7 @@ test('a review under the EHR’s own code is seen as requested', async () => {
   fhir.hold([
     { resourceType: 'ServiceRequest', status: 'active', intent: 'order', code: { coding: [review] }, subject },
   ]);
-  const board = await open({ orderCodes: { review } });
+  const board = await open({ site: { ...defaultSite, main: { ...defaultSite.main, orderCodes: { review } } } });
   expect(board.rows.get('severe')?.assessment?.verdict.requested).toBe(true);
 });
 

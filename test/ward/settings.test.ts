@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { orderCodesByServer } from '../../src/server/pages/app-routes.js';
 import { wardSettings } from '../../src/server/pages/ward-settings.js';
 import { readConfig } from '../../src/site/config.js';
 import { scratchFolder } from '../support/cli.js';
@@ -21,5 +22,5 @@ test.each([
 test('gives each server the order codes of the client that uses it', () => {
   const orderCodes = { review: { system: 'urn:local', code: 'MET' } };
   const clients = [{ issuer: 'ehr', jwksUrl: 'https://ehr.example.org/keys', orderCodes }];
-  expect(settingsOf({ clients }).orderCodes).toEqual({ 'https://ehr.example.org/fhir': orderCodes });
+  expect(orderCodesByServer({ fhirServers, clients })).toEqual({ 'https://ehr.example.org/fhir': orderCodes });
 });

@@ -1,5 +1,5 @@
 import { pageSettings, show } from '../mount.js';
-import { clock, loadSite } from '../page-site.js';
+import { clock, loadSite, siteOn } from '../page-site.js';
 import { ProblemPage, WaitingPage } from '../pages/message-pages.js';
 import { asProblem, Problem, REOPEN } from '../problem.js';
 import type { WardSettings } from './settings.js';
@@ -21,8 +21,7 @@ async function open(query: URLSearchParams): Promise<void> {
   show(<WaitingPage text="Signing in to the EHR…" />);
   if (query.has('state')) {
     const [session, site] = await Promise.all([completeSignIn(settings, query, clock()), loadSite()]);
-    const orderCodes = settings.orderCodes[session.fhirServer];
-    show(<WardPage settings={settings} context={{ session, site, clock, orderCodes }} />);
+    show(<WardPage settings={settings} context={{ session, site: siteOn(site, session.fhirServer), clock }} />);
   } else if (query.has('iss')) {
     await beginSignIn(settings, await loadSite(), query);
   } else {

@@ -3,7 +3,6 @@ import { fieldsOf, type Json, listOf } from '../../common/json.js';
 import { capitalised } from '../../common/text.js';
 import { resourceOf } from '../../fhir/page.js';
 import type { Site } from '../../site/site.js';
-import type { OrderCodes } from '../../verdict/action.js';
 import { assess } from '../../verdict/assessment.js';
 import { Problem } from '../problem.js';
 import { type Context, readRecord } from '../record.js';
@@ -17,7 +16,6 @@ export interface BoardContext {
   readonly session: UserSession;
   readonly site: Site;
   readonly clock: () => number;
-  readonly orderCodes?: OrderCodes | undefined;
 }
 
 export const patientContext = ({ session, site, clock }: BoardContext, patientId: string): Context => ({
@@ -32,7 +30,7 @@ const EXCLUSIONS: Partial<Record<string, Row['status']>> = { deceased: 'died', '
 export const unread = (row: Row, failure: string): Row => ({ ...row, status: 'unread', failure });
 
 async function read(row: Row, patientId: string, context: BoardContext, round: Round): Promise<Row> {
-  const { site, orderCodes } = context;
+  const { site } = context;
   const encounters: Json[] = [];
   async function get(url: string): Promise<unknown> {
     const reply = await round.get(url);
@@ -49,7 +47,7 @@ async function read(row: Row, patientId: string, context: BoardContext, round: R
   if (outcome.status === 'ineligible') return { member, patient, status: EXCLUSIONS[outcome.reason] ?? 'no-covid' };
 
   const moment = { now: at, calendar: site.rules.calendar };
-  const assessment = assess(outcome, site.main, orderCodes);
+  const assessment = assess(outcome, site.main);
   return {
     member,
     patient,

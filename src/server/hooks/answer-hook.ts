@@ -1,5 +1,5 @@
 // One hook call from a checked request to an assessment. It knows nothing of express.
-import type { OrderCodes } from '../../verdict/action.js';
+import type { OrderCodes } from '../../verdict/panel.js';
 import { assess, type Assessment } from '../../verdict/assessment.js';
 import { readChart } from '../../chart/read-chart.js';
 import type { ChartRules } from '../../chart/rules.js';
@@ -46,7 +46,7 @@ export async function assessHookCall({
     ]);
   }
   const outcome = readChart(chart, now, rules, chart.episode);
-  if (outcome.status === 'eligible') return assess(outcome, service, orderCodes);
+  if (outcome.status === 'eligible') return assess(outcome, orderCodes ? { ...service, orderCodes } : service);
   if (outcome.status === 'ineligible') return undefined;
 
   const needed = chart.gaps.filter(({ topics }) => topics.includes(outcome.topic) || topics.includes('covid-19'));

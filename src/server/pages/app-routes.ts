@@ -2,6 +2,7 @@ import { Router } from 'express';
 import type { PageSettings } from '../../app/settings.js';
 import type { WardSettings } from '../../app/ward/settings.js';
 import type { CodeTable } from '../../chart/mapping-files.js';
+import { allowedBase, normaliseBase } from '../../fhir/base-url.js';
 import { allFhirServers, type Config } from '../../site/config.js';
 import type { Site } from '../../site/site.js';
 import { asset, sendPage } from './send-page.js';
@@ -18,6 +19,14 @@ function withoutNames(table: CodeTable): CodeTable {
   };
 }
 
+export function orderCodesByServer(config: Config): PageSettings['orderCodes'] {
+  const codesOn = (server: string) =>
+    config.clients?.find(
+      ({ fhirServers = config.fhirServers ?? [], orderCodes }) => orderCodes && allowedBase(server, fhirServers),
+    )?.orderCodes ?? config.clientDefaults?.orderCodes;
+  return Object.fromEntries(allFhirServers(config).map((server) => [normaliseBase(server) ?? server, codesOn(server)]));
+}
+
 /** The SMART app, the calculator and the ward board. They run in the browser, so no token or patient passes through here. */
 export function appRoutes(site: Site, config: Config, clock: () => number): Router {
   const { clientId = DEFAULT_CLIENT_ID, frameAncestors = [], authorizationServers = [] } = config.app ?? {};
@@ -27,6 +36,7 @@ export function appRoutes(site: Site, config: Config, clock: () => number): Rout
     'connect-src': reachable.length === 0 ? ["'none'"] : reachable,
     'frame-ancestors': ["'self'", ...frameAncestors],
   });
+  const shared = { fhirServers, origins, orderCodes: orderCodesByServer(config) };
   const router = Router({ strict: true });
 
   router.get('/app', (_request, response) => response.redirect('app/launch'));
@@ -37,13 +47,13 @@ export function appRoutes(site: Site, config: Config, clock: () => number): Rout
         title: site.main.definition.title,
         bundle: 'app',
         preload: ['site.js'],
-        settings: { page, now: clock(), clientId, fhirServers, origins } satisfies PageSettings,
+        settings: { page, now: clock(), clientId, ...shared } satisfies PageSettings,
         policy: policyFor(page === 'calculator' ? [] : origins),
       });
     });
   }
 
-  const ward = { ...wardSettings(config), clientId: config.app?.ward?.clientId ?? clientId, fhirServers, origins };
+  const ward = { ...wardSettings(config), clientId: config.app?.ward?.clientId ?? clientId, ...shared };
   router.get('/app/ward', (_request, response) => {
     sendPage(response, {
       title: 'Ward board',

@@ -1,13 +1,11 @@
 import type { WardSettings } from '../../app/ward/settings.js';
-import { allowedBase, normaliseBase } from '../../fhir/base-url.js';
+import { allowedBase } from '../../fhir/base-url.js';
 import { allFhirServers, type Config } from '../../site/config.js';
 
 const SOURCES = ['location', 'list', 'listIdentifier', 'group'] as const;
 
 /** The board's part of the configuration, checked and with its defaults. */
-export function wardSettings(
-  config: Config,
-): Pick<WardSettings, 'lists' | 'findWards' | 'refreshMinutes' | 'orderCodes'> {
+export function wardSettings(config: Config): Pick<WardSettings, 'lists' | 'findWards' | 'refreshMinutes'> {
   const { lists = [], findWards = true, refreshMinutes = 5 } = config.app?.ward ?? {};
   const servers = allFhirServers(config);
   lists.forEach((list, index) => {
@@ -17,10 +15,5 @@ export function wardSettings(
     if (list.fhirServer !== undefined && !allowedBase(list.fhirServer, servers))
       throw new Error(`${where}.fhirServer is not listed in fhirServers.`);
   });
-  const codesOn = (server: string) =>
-    config.clients?.find(
-      ({ fhirServers = config.fhirServers ?? [], orderCodes }) => orderCodes && allowedBase(server, fhirServers),
-    )?.orderCodes ?? config.clientDefaults?.orderCodes;
-  const orderCodes = Object.fromEntries(servers.map((server) => [normaliseBase(server) ?? server, codesOn(server)]));
-  return { lists, findWards, refreshMinutes, orderCodes };
+  return { lists, findWards, refreshMinutes };
 }
