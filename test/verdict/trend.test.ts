@@ -43,7 +43,7 @@ test.each([
   ['FiO2 up by 10 points', [fio2(25, 9), fio2(35)], 'worse'],
   ['from 1 L/min to FiO2 35%', [flow(1, 9), fio2(35)], 'worse'],
   ['from a cannula to high flow', [answer('107117-4', '336623009', 9), answer('107117-4', '426854004')], 'worse'],
-  ['air charted under a Procedure that was left running', [procedure('57485005', 70), flow(0, 9), flow(0)], 'same'],
+  ['air charted under a Procedure that was left running', [procedure('57485005', 70), flow(0, 9), flow(0)], 'unknown'],
 ])('%s', (_name, entries, trend) => expect(course([[1, { flow: null }]], ...entries).trend).toBe(trend));
 
 test('a rise is told with its numbers', () => {
