@@ -150,7 +150,7 @@ test('making anything worse never lowers the indicator or the tier, and is never
         // From normal, or from already that way: a swing from too low to too high is no simple worsening.
         const opposite = WORSENINGS.find(([other, way]) => other === name && way !== sign)?.[2];
         fc.pre(value !== null && (opposite === undefined || sign * (value - opposite) >= 0));
-        const worse = Math.round(10 * (sign * Math.max(sign * (value ?? 0), sign * edge) + sign * step * steps)) / 10;
+        const worse = Math.round(10 * (sign * Math.max(sign * value, sign * edge) + sign * step * steps)) / 10;
         fc.pre(sign * (limit - worse) >= 0);
         const [before, after] = [now, { ...now, changes: { ...now.changes, [name]: worse } }].map((one) =>
           judge([...resourcesOf(one), ...around]),

@@ -161,7 +161,9 @@ function levelAfter(before: OxygenLevel | undefined, group: readonly Statement[]
   const said = saidAtOnce(group);
   const { lead, hasEnded } = said;
   let { flow, fio2, device } = said;
-  const { source, start, end } = lead ?? (group[0] as Statement);
+  const cited = lead ?? group[0];
+  if (!cited) return undefined;
+  const { source, start, end } = cited;
   const dayBefore = start - VITAL_HOURS * HOUR;
   if (!lead && !(before?.device && before.end >= dayBefore)) return undefined;
   const low = lead?.says === 'air' ? 0 : 1;

@@ -22,7 +22,7 @@ export function versionsOf({ description: { mappings, chart, services, models } 
   };
 }
 
-const isAssessment = ({ actions }: Suggestion): boolean => actions[0]?.resource.resourceType === 'RiskAssessment';
+const isAssessment = ({ actions }: Suggestion): boolean => actions[0].resource.resourceType === 'RiskAssessment';
 
 /** The drafted RiskAssessment only repeats the card, so its label is enough. Undefined when the card has none. */
 export function withoutDraftAssessment(card: Card) {
