@@ -25,7 +25,7 @@ function section(score: Score): string {
   return [
     `## ${name}`,
     `\`${id}\`: ${outcome}, ${result}. ${url ? `[${citation}](${url})` : citation}.${score.cohort ? ` Fitted on ${score.cohort}.` : ''}`,
-    rows[0] && table(['Input', unit === 'percent' ? 'Term' : 'Points'], rows),
+    table(['Input', unit === 'percent' ? 'Term' : 'Points'], rows),
     bandRows[0] && table(['Band', 'Result', 'Observed'].slice(0, bandRows[0].length), bandRows),
     notes.map((note) => `- ${markOurs(note)}`).join('\n'),
   ]
@@ -37,7 +37,7 @@ const INTRODUCTION = `<!-- Written by \`npm run docs\` from src/scores. Change t
 
 # The scores
 
-**Ours** marks a choice that the paper leaves open. In a row such as "≥ 40: 1; ≥ 80: 2", the last step reached gives the points. Age is in completed years.
+**Ours** marks a choice that the paper leaves open. In a row such as "≥ 40: 1; ≥ 80: 2", the last step reached gives the points. Age is in completed years. [The outlook](outlook.md) has its own page.
 
 ## Results are ranges
 
@@ -66,19 +66,22 @@ export async function scoresPage(): Promise<string> {
     const { unit = '' } = INPUTS[INPUT_IDS.find((id) => name.startsWith(id)) ?? 'age'];
     return [`\`${name}\``, lower ? numberText(lower) : '', rangeText(upper), unit];
   });
-  const inputs = INPUT_IDS.map((id) => {
-    const { label, plausible, unit, question } = INPUTS[id];
-    return [`\`${id}\``, question ?? label, question ? '' : `${rangeText(plausible)} ${unit ?? ''}`.trim()];
-  });
+  const numbers = INPUT_IDS.filter((id) => !INPUTS[id].question).map((id) => [
+    `\`${id}\``,
+    `${rangeText(INPUTS[id].plausible)} ${INPUTS[id].unit ?? ''}`.trim(),
+  ]);
+  const answers = INPUT_IDS.filter((id) => INPUTS[id].question && id !== 'sex').map((id) => `\`${id}\``);
   const parts = [
     INTRODUCTION,
-    ...scores.map(section),
+    ...scores.filter(({ pool }) => !pool).map(section),
     '## Default reference limits',
     '**Ours.** A result’s own `referenceRange` comes first, then the site’s `referenceLimits`, then these; the card says when one of these was used. Where the assay is not stated, the limit lies anywhere between those of the two. The urea limits are 7 to 20 mg/dL of urea nitrogen (1 mmol/L of urea is 2.8014 mg/dL of urea nitrogen, and 6.006 mg/dL of urea).',
     table(['Analyte', 'Lower', 'Upper', 'Unit'], limits),
     '## Inputs',
     '**Ours:** the plausible ranges. A value outside them is unusable.',
-    table(['Id', 'Input', 'Plausible'], inputs),
+    table(['Input', 'Plausible'], numbers),
+    `\`sex\` is female or male. The rest are yes or no: ${answers.join(', ')}.`,
+    '`oxygen-increased` is more oxygen than usual, `desaturated-on-air` an SpO2 under 92% before oxygen, and `critical-result` any other result that is marked critical. `ventilation` and `intensive-care` are at any time in this illness.',
   ];
   return `${parts.join('\n\n')}\n`;
 }

@@ -25,6 +25,5 @@ export default function outlook({ pooled, components = [] }: ScoreSettings): Sco
       { id: 'high', from: 20, level: 'high' },
     ],
     cohort: model.cohort,
-    notes: ['Ours, all of it. [The outlook](outlook.md) has the method and the figures.'],
   };
 }
