@@ -32,8 +32,8 @@ export function cardOf(
     indicator: verdict.indicator,
     detail: detailOf(assessment, narrative),
     source: {
-      ...source,
       topic: { system: 'urn:prognosis-cds:topic', code: topicCode(id, snapshot, subject.now), display: title },
+      ...source,
     },
     extension: { [ASSESSMENT_EXTENSION]: { verdict, scores: standings.map(({ result }) => result) } },
   };
@@ -47,7 +47,7 @@ export function cardOf(
   }
   if (overrideReasons.length > 0) card.overrideReasons = overrideReasons;
   const guideline = actions[verdict.action]?.link;
-  if (guideline) card.links = [{ ...guideline, type: 'absolute' }];
+  if (guideline) card.links = [{ type: 'absolute', ...guideline }];
   if (options.appUrl) (card.links ??= []).push({ label: wording.appLink, url: options.appUrl, type: 'smart' });
   return { card, snapshot };
 }

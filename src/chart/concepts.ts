@@ -73,6 +73,8 @@ export const MEASURES = {
 export type MeasureConcept = keyof typeof MEASURES;
 
 const measures: ReadonlyMap<string, Measure> = new Map(Object.entries(MEASURES));
+
+export const quantityOf = (concept: MeasureConcept): Quantity => (measures.get(concept) as Measure).quantity;
 export const measureOf = (concept: string): Measure | undefined => measures.get(concept);
 export const isMeasureConcept = (concept: string): concept is MeasureConcept => measures.has(concept);
 

@@ -117,7 +117,7 @@ function currentEvidence(index: FactIndex, now: number): Evidence[] {
     } else if (date) {
       if (isCurrent(date)) active.push(date);
     } else if (condition.encounter !== undefined && condition.encounter === index.chart.encounterId) {
-      active.push({ ...instant(now), source: condition.source });
+      active.push({ source: condition.source, ...instant(now) });
     }
   }
   return [...active, ...tests.filter((test) => isCurrent(test) && test.end >= lastResolved)];

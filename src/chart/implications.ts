@@ -20,7 +20,7 @@ type Sheet = Record<InputId, Reading>;
 const isYes = (reading: Reading): boolean => knownValue(reading)?.low === 1;
 const isNo = (reading: Reading): boolean => knownValue(reading)?.high === 0;
 const isEntered = ({ basis }: Reading): boolean => basis === 'entered';
-const from = ({ evidence }: Reading, value: Range): Reading => ({ basis: 'derived', value, evidence });
+const from = ({ evidence }: Reading, value: Range): Reading => ({ ...NOT_KNOWN, basis: 'derived', value, evidence });
 
 /** A yes to the first is a yes to the second, unless the user has said otherwise. In order, since some follow others. */
 const IMPLIES: readonly (readonly [InputId, InputId])[] = [
@@ -156,6 +156,7 @@ function settleComorbidities(sheet: Sheet): void {
   const high = charted && isExact(charted) ? possible.size : INPUTS.comorbidities.plausible.high;
   if (certain.size === (charted?.low ?? 0) && high === (charted?.high ?? high)) return;
   sheet.comorbidities = {
+    ...NOT_KNOWN,
     basis: 'derived',
     value: high === certain.size ? exactly(high) : { low: certain.size, high },
     evidence,

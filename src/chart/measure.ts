@@ -1,5 +1,5 @@
 import { justAbove, justBelow, exceeds, type Range, reaches } from '../common/range.js';
-import { type MeasureConcept, MEASURES } from './concepts.js';
+import { type MeasureConcept, quantityOf } from './concepts.js';
 import { QUANTITIES } from './quantities.js';
 import {
   type Comparator,
@@ -62,7 +62,7 @@ function rangeWithin(plausible: Range, { value, upTo, comparator }: Written, uni
 
 /** The unit may name the assay where the code does not. Where they disagree, neither is trusted. */
 function withAssay(concept: MeasureConcept, spelling: string): MeasureConcept {
-  const assay = MEASURES[concept].quantity === 'd-dimer' ? dDimerAssay(spelling) : undefined;
+  const assay = quantityOf(concept) === 'd-dimer' ? dDimerAssay(spelling) : undefined;
   if (!assay || assay === concept) return concept;
   return concept === 'd-dimer' ? assay : 'd-dimer';
 }
@@ -90,7 +90,7 @@ export function measure(
   ownLimits?: SourcedLimits,
 ): Measurement {
   const concept = withAssay(coded, written.unit);
-  const { quantity } = MEASURES[concept];
+  const quantity = quantityOf(concept);
   const unit = unitOf(concept, written, rules);
   const range = unit && rangeWithin(QUANTITIES[quantity].plausible, written, unit);
   let problem: Problem | undefined;

@@ -57,16 +57,27 @@ export interface Reading {
 
 export type Readings = Readonly<Record<InputId, Reading>>;
 
-export const NOT_KNOWN: Reading = { basis: 'unknown', evidence: [] };
-export const NONE_RECORDED: Reading = { basis: 'none-recorded', value: NO, evidence: [] };
-
-export const recordedYes = (evidence: readonly Evidence[]): Reading => ({ basis: 'recorded', value: YES, evidence });
-
-export const inDoubt = (doubt: Doubt, evidence: readonly Evidence[]): Reading => ({
+/** Every reading starts as a copy of this. Adding a field to a copy gives it a shape of its own, which slows all reads. */
+export const NOT_KNOWN: Reading = {
   basis: 'unknown',
+  value: undefined,
+  evidence: [],
+  stale: undefined,
+  unusable: undefined,
+  candidate: undefined,
+  history: undefined,
+  doubt: undefined,
+};
+export const NONE_RECORDED: Reading = { ...NOT_KNOWN, basis: 'none-recorded', value: NO, evidence: [] };
+
+export const recordedYes = (evidence: readonly Evidence[]): Reading => ({
+  ...NOT_KNOWN,
+  basis: 'recorded',
+  value: YES,
   evidence,
-  doubt,
 });
+
+export const inDoubt = (doubt: Doubt, evidence: readonly Evidence[]): Reading => ({ ...NOT_KNOWN, evidence, doubt });
 
 export const isMeasurement = (evidence: Evidence): evidence is Measurement => 'written' in evidence;
 

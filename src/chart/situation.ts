@@ -42,9 +42,9 @@ function asReading(id: InputId, given: NonNullable<Entered[InputId]>, { history 
   if (given === 'unknown') return NOT_KNOWN;
   if (given === 'unreadable')
     return { ...inDoubt('the cell cannot be read', []), value: INPUTS[id].question ? undefined : INPUTS[id].plausible };
-  if (!('written' in given)) return { basis: 'entered', value: given, evidence: [], history };
-  if (given.problem) return { basis: 'unknown', value: INPUTS[id].plausible, evidence: [], unusable: given, history };
-  return { basis: 'entered', value: given, evidence: [given], history };
+  if (!('written' in given)) return { ...NOT_KNOWN, basis: 'entered', value: given, evidence: [], history };
+  if (given.problem) return { ...NOT_KNOWN, value: INPUTS[id].plausible, evidence: [], unusable: given, history };
+  return { ...NOT_KNOWN, basis: 'entered', value: given, evidence: [given], history };
 }
 
 /** The site's answers to what a fully read chart leaves unknown. An entry that says otherwise is not silence, however old. */
@@ -55,7 +55,7 @@ function assume(sheet: Record<InputId, Reading>, { assume: answers }: ChartRules
     const isSilent =
       basis === 'unknown' && !unusable && !doubt && evidence.length === 0 && (stale ?? value).low === value.low;
     if (isSilent && !gaps.some(({ topics }) => topics.includes(id)))
-      sheet[id] = { basis: 'assumed', value, evidence, stale, history };
+      sheet[id] = { ...NOT_KNOWN, basis: 'assumed', value, evidence, stale, history };
   }
 }
 

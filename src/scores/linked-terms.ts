@@ -118,8 +118,11 @@ function swingOver(cells: readonly Tally[], first: number, stride: number, count
   return { least, most };
 }
 
+/** The probes of each axis. */
+type Grid = readonly (readonly number[])[];
+
 /** The tally at every combination of probes, the first axis varying fastest. Equal tallies are one object. */
-function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { cells: Tally[]; tallies: Tally[] } {
+function tabulate(group: LinkedTerms, grid: Grid): { cells: Tally[]; tallies: Tally[] } {
   const size = grid.reduce((product, values) => product * values.length, 1);
   const tallies: Tally[] = [];
   const cells: Tally[] = [];
@@ -140,6 +143,12 @@ function tabulate(group: LinkedTerms, grid: readonly (readonly number[])[]): { c
 
 const NO_SWINGS: Possibilities['swings'] = [];
 
+/** An open group has nearly always not been measured at all, and so is open in the same way as for the last patient. */
+const lastExplored = new WeakMap<LinkedTerms, { readonly grid: Grid; readonly found: Possibilities }>();
+
+const areEqual = (a: readonly number[], b: readonly number[] | undefined): boolean =>
+  a.length === b?.length && a.every((value, index) => value === b[index]);
+
 /** Tries the group at every combination of probes, so that both of its ends can really be reached. */
 export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
   const { axes, continuous } = group;
@@ -150,6 +159,15 @@ export function explore(group: LinkedTerms, inputs: Inputs): Possibilities {
   }
 
   const grid = axes.map((axis) => probes(axis, inputs));
+  const last = lastExplored.get(group);
+  if (last?.grid.every((values, axis) => areEqual(values, grid[axis]))) return last.found;
+  const found = exploreGrid(group, grid);
+  lastExplored.set(group, { grid, found });
+  return found;
+}
+
+function exploreGrid(group: LinkedTerms, grid: Grid): Possibilities {
+  const { axes, continuous } = group;
   const { cells, tallies } = tabulate(group, grid);
   const swings: (Swing & { input: InputId })[] = [];
   let stride = 1;

@@ -2,8 +2,8 @@
 import { type InputId, type Inputs } from '../chart/catalogue.js';
 import { logit } from '../common/log-odds.js';
 import { exactly } from '../common/range.js';
-import { likelySum, type TypicalValues } from './likely.js';
-import type { LinkedTerms } from './linked-terms.js';
+import type { TypicalValues } from './likely.js';
+import { type LinkedTerms, middleTally } from './linked-terms.js';
 import type { Score } from './score.js';
 
 /** models/outlook.json */
@@ -67,14 +67,13 @@ export function poolOf(model: Omit<OutlookModel, 'typical'>, scores: readonly Sc
     intercept += share * (atZero - mean);
     return pooledGroups(score).map((group) => ({ score, group, weight: share * (atOne - atZero) }));
   });
-  const singly = parts.map(({ group, weight }) => ({ groups: [group], weight }));
   return {
     intercept,
     parts,
     guarded,
     likelySum(likely) {
       const inputs = guarded(likely);
-      return singly.reduce((sum, part) => sum + part.weight * likelySum(part, inputs), intercept);
+      return parts.reduce((sum, { group, weight }) => sum + weight * middleTally(group, inputs).sum, intercept);
     },
   };
 }

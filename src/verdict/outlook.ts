@@ -5,7 +5,8 @@ import { knownValue } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
 import { exactly, NO, reaches } from '../common/range.js';
 import { boundsAt, type Evaluation, localRiskOver } from '../scores/evaluate.js';
-import { asValue, likelyResult, likelySum, likelyValue } from '../scores/likely.js';
+import { asValue, likelyResult, likelyValue } from '../scores/likely.js';
+import { middleTally } from '../scores/linked-terms.js';
 import type { Band, Score } from '../scores/score.js';
 import type { Panel } from './panel.js';
 import { mayQuoteLocalRisk, soundsLow, type Standing } from './standing.js';
@@ -83,22 +84,21 @@ export function driversOf(score: Score, { readings }: Situation, inputs: Inputs,
   const likely = panel.likelyInputs(inputs);
   const parts = score.pool?.parts ?? score.groups.map((group) => ({ group, weight: 1 }));
   const effects: (readonly [InputId, number])[] = [];
-  const typicalOne = { ...likely };
   for (const id of score.inputs) {
-    const [usual, own] = [panel.typical[id], likely[id]];
-    const reference = INPUTS[id].question ? NO : usual && asValue(usual, usual.value);
     const value = knownValue(readings[id]);
-    const { normal } = INPUTS[id];
-    const isRemarkable = value && (normal ? abnormality(own ?? value, normal) > 0 : id === 'age' || value.low > 1);
-    if (!reference || id === 'sex' || !isRemarkable) continue;
-    typicalOne[id] = reference;
-    let effect = 0;
-    for (const { group, weight } of parts) {
-      const alone = { groups: [group] };
-      if (group.axes.some(({ input }) => input === id))
-        effect += weight * (likelySum(alone, likely) - likelySum(alone, typicalOne));
-    }
-    typicalOne[id] = own;
+    if (!value || id === 'sex') continue;
+    const [{ normal, question }, own] = [INPUTS[id], likely[id]];
+    if (!(normal ? abnormality(own ?? value, normal) > 0 : id === 'age' || value.low > 1)) continue;
+    const usual = panel.typical[id];
+    const reference = question ? NO : usual && asValue(usual, usual.value);
+    if (!reference) continue;
+    const affected = parts.filter(({ group }) => group.axes.some(({ input }) => input === id));
+    const sum = (): number =>
+      affected.reduce((all, part) => all + part.weight * middleTally(part.group, likely).sum, 0);
+    const withOwn = sum();
+    likely[id] = reference;
+    const effect = withOwn - sum();
+    likely[id] = own;
     if (effect > 0) effects.push([id, effect]);
   }
   return effects

@@ -114,7 +114,7 @@ function readIntensiveCare(record: Excerpt, time: Timeline): Reading {
   const stays = record
     .intensiveStays()
     .filter(({ running, began, ended }) => running || ((ended ?? began)?.end ?? NaN) >= since)
-    .map(({ source, began }) => ({ ...(began ?? UNDATED), source }))
+    .map(({ source, began }) => ({ source, ...(began ?? UNDATED) }))
     .filter((entry) => beginsByOrUndated(entry, time.horizon));
   return record.yesIfAny([...stays, ...record.procedures().filter(({ last }) => last.end >= since)]);
 }
@@ -123,7 +123,7 @@ function readInIntensiveCare(record: Excerpt, { episode: { at } }: Timeline): Re
   const stays = record
     .intensiveStays()
     .filter(({ running, began, ended }) => beginsByOrUndated(began, at) && (running || (ended && ended.start > at)))
-    .map(({ source, began }) => ({ ...(began ?? UNDATED), source }));
+    .map(({ source, began }) => ({ source, ...(began ?? UNDATED) }));
   return record.yesIfAny([
     ...stays,
     ...record.procedures().filter((entry) => entry.active && beginsByOrUndated(entry, at)),

@@ -5,6 +5,7 @@ import { NOT_KNOWN, type Reading } from '../reading.js';
 import { number, yesNo } from './declare.js';
 
 const fromPatient = ({ patient }: Excerpt, value: Range): Reading => ({
+  ...NOT_KNOWN,
   basis: 'recorded',
   value,
   evidence: [{ start: UNDATED.start, end: UNDATED.end, source: patient?.source }],

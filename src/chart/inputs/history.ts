@@ -51,7 +51,12 @@ function readComorbidities(record: Excerpt): Reading {
   const evidence = record.history();
   if (evidence.length === 0) return record.yesIfAny(evidence);
   const { size } = groupsIn(evidence);
-  return { basis: 'recorded', value: { low: size, high: record.isUnread ? record.plausible.high : size }, evidence };
+  return {
+    ...NOT_KNOWN,
+    basis: 'recorded',
+    value: { low: size, high: record.isUnread ? record.plausible.high : size },
+    evidence,
+  };
 }
 
 export const SEVERE_CREATININE_MG_DL = 3;
@@ -96,7 +101,9 @@ function readSmoking(record: Excerpt, time: Timeline): Reading {
   const smoked = said('smoker');
   if (smoked.length > 0) return recordedYes(smoked);
   const never = said('never-smoker');
-  return never.length > 0 && !record.isUnread ? { basis: 'recorded', value: NO, evidence: never } : NOT_KNOWN;
+  return never.length > 0 && !record.isUnread
+    ? { ...NOT_KNOWN, basis: 'recorded', value: NO, evidence: never }
+    : NOT_KNOWN;
 }
 
 /** Oxygen that was first called long-term in this illness may be the result of it. */

@@ -74,13 +74,20 @@ function choose(items: readonly Datum[], hours: number, record: Excerpt, time: T
   // At presentation the papers take the first usable value, so there nothing displaces it.
   const isDisplaced = !time.atPresentation && rivals.some((rival) => rival.end > chosenAt && !isBlank(rival));
   if (first && !isDisplaced) {
-    return { basis: 'recorded', value: evidence.reduce<Value>(spread, first), evidence, unusable, history };
+    return {
+      ...NOT_KNOWN,
+      basis: 'recorded',
+      value: evidence.reduce<Value>(spread, first),
+      evidence,
+      unusable,
+      history,
+    };
   }
   // The whole plausible range says "done, or perhaps done, but not known", which is more than "never done".
   const value = record.isUnread || unusable ? record.plausible : undefined;
   const candidate = worstOf(evidence, record.normal ?? record.plausible);
   const stale = first ? undefined : worstOf(time.lastBefore(history, hours), record.normal ?? record.plausible);
-  return { basis: 'unknown', value, evidence: [], unusable, candidate, stale, history };
+  return { ...NOT_KNOWN, value, evidence: [], unusable, candidate, stale, history };
 }
 
 /** The latest usable value in the last `hours`, or at presentation the first. A newer unusable one makes it unknown. */

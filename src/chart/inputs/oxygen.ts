@@ -32,9 +32,10 @@ function partOfLevel(partOf: (level: OxygenLevel) => Datum | undefined, quantity
     const [unusable] = latest(time.rivals(faulty, parts.length > 0 ? parts : evidence, VITAL_HOURS));
     const highest = parts.reduce<Datum | undefined>((a, b) => (a && a.high >= b.high ? a : b), undefined);
     const [last, other] = [partIn(stale) ?? standing[0], partIn(candidate)];
-    if (highest && !unusable) return { basis: 'recorded', value: highest, evidence: [highest], candidate: other };
+    if (highest && !unusable)
+      return { ...NOT_KNOWN, basis: 'recorded', value: highest, evidence: [highest], candidate: other };
     if (!(unusable ?? last ?? other)) return NOT_KNOWN;
-    return { basis: 'unknown', evidence: [], unusable, stale: highest ? undefined : last, candidate: other ?? highest };
+    return { ...NOT_KNOWN, evidence: [], unusable, stale: highest ? undefined : last, candidate: other ?? highest };
   };
 }
 

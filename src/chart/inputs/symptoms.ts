@@ -24,7 +24,9 @@ export const answerAt = ({ source, start, end }: Evidence, { low, high }: Range)
 /** Answers that cannot be ordered and differ leave the input open. */
 export function agreedAnswer(evidence: readonly Datum[]): Reading {
   const [first] = evidence;
-  return first ? asAnswer({ basis: 'recorded', value: evidence.reduce<Range>(hull, first), evidence }) : NOT_KNOWN;
+  return first
+    ? asAnswer({ ...NOT_KNOWN, basis: 'recorded', value: evidence.reduce<Range>(hull, first), evidence })
+    : NOT_KNOWN;
 }
 
 /** What was recorded or refuted from a fortnight before the diagnosis on. A resolved symptom says neither. */

@@ -68,6 +68,6 @@ export function readCondition(condition: Json, facts: Fact[], { terminology, cal
     resolved: !isBack && (abatedSomehow || clinical.some((code) => OVER.includes(code))),
     isMomentary,
   };
-  for (const concept of meanings) if (isConcept(concept)) facts.push({ ...shared, concept });
+  for (const concept of meanings) if (isConcept(concept)) facts.push({ concept, ...shared });
   return true;
 }

@@ -9,8 +9,11 @@ import { whyUnread } from './condition.js';
 export const UNDER_WAY: readonly unknown[] = ['arrived', 'triaged', 'in-progress', 'onleave'];
 const NEVER_HAPPENED: readonly unknown[] = ['planned', 'cancelled', 'entered-in-error'];
 
-export const meaningsIn = (codes: readonly unknown[], terminology: Terminology): Meaning[] =>
-  codes.flatMap((code) => terminology.resolve(code) ?? []);
+export function meaningsIn(codes: readonly unknown[], terminology: Terminology): Meaning[] {
+  const meanings: Meaning[] = [];
+  for (const code of codes) for (const meaning of terminology.resolve(code) ?? []) meanings.push(meaning);
+  return meanings;
+}
 
 export const isIntensiveLocation = ({ type }: Json, terminology: Terminology): boolean =>
   meaningsIn(listOf(type), terminology).includes('intensive-care');
@@ -24,6 +27,7 @@ function settingOf(meanings: readonly Meaning[]): Setting {
 }
 
 function placementsOf(encounter: Json, whole: Stay, { terminology, calendar }: ChartRules): Placement[] {
+  if (isAbsent(encounter.location)) return [];
   const entries = listOf(encounter.location)
     .map(fieldsOf)
     .filter(({ status }) => status !== 'planned' && status !== 'reserved');

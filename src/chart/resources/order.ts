@@ -28,7 +28,7 @@ export function openOrder(
 const GOALS: readonly Concept[] = ['palliative-care', 'treatment-limit', 'for-resuscitation'];
 
 function addGoals(facts: Fact[], resource: Json, meanings: readonly Meaning[], date: Span | undefined): void {
-  const evidence = { ...(date ?? UNDATED), source: sourceOf(resource, String(resource.resourceType)) };
+  const evidence = { source: sourceOf(resource, String(resource.resourceType)), ...(date ?? UNDATED) };
   for (const goal of GOALS) if (meanings.includes(goal)) addFinding(facts, evidence, goal, true);
 }
 

@@ -26,6 +26,6 @@ export function readProcedure(procedure: Json, facts: Fact[], { terminology, cal
     ended,
     running: status === 'in-progress' && !ended,
   };
-  for (const concept of meanings) if (isConcept(concept)) facts.push({ ...shared, concept });
+  for (const concept of meanings) if (isConcept(concept)) facts.push({ concept, ...shared });
   return true;
 }

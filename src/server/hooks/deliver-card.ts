@@ -1,7 +1,7 @@
 // The second half of a hook call: decide whether to speak, record the card, and only then give it out.
 import { holds } from '../../verdict/dismissal.js';
 import type { Delivery } from '../../store/tables.js';
-import { chartBehind, versionsOf, withoutDraftAssessment } from './audit-trail.js';
+import { versionsOf, withoutDraftAssessment } from './audit-trail.js';
 import type { Call } from '../operations/call.js';
 import type { Draft } from './draft-card.js';
 import type { ServiceParts } from '../parts.js';
@@ -17,7 +17,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
 
   /** Resolves to the card's JSON, or to the empty string if it is withheld. */
   return async (draft: Draft, call: Call): Promise<string> => {
-    const { card, snapshot, assessment, audience, time, hookInstance, encounterId } = draft;
+    const { card, snapshot, chart, audience, time, hookInstance, encounterId } = draft;
     const delivery = await deliveryOf(draft);
     const cardJson = JSON.stringify(card);
     const shortened = withoutDraftAssessment(card);
@@ -31,10 +31,10 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
       delivery,
       snapshot,
       cardJson: shortened ? JSON.stringify(shortened) : cardJson,
-      chart: chartBehind(assessment),
+      chart,
       versions,
     });
-    metrics.countCard(assessment, delivery);
+    metrics.countCard(audience.service, card.indicator, delivery);
     call.indicator = card.indicator;
     call.delivery = delivery;
     return delivery === 'shown' ? cardJson : '';

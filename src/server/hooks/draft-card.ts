@@ -1,5 +1,4 @@
 // The first half of a hook call: from its body to a card that has been neither recorded nor sent.
-import type { Assessment } from '../../verdict/assessment.js';
 import { cardOf } from '../../cards/card.js';
 import { allowedBase } from '../../fhir/base-url.js';
 import type { FhirServer } from '../../fhir/paging.js';
@@ -7,14 +6,15 @@ import { allFhirServers } from '../../site/config.js';
 import type { Service } from '../../site/site.js';
 import type { Audience, Caller } from '../../store/cards.js';
 import { assessHookCall } from './answer-hook.js';
+import { chartBehind } from './audit-trail.js';
 import type { Call } from '../operations/call.js';
 import { settingsByIssuer } from './client-settings.js';
 import { encounterIdOf, type HookRequest, readHookRequest } from './hook-request.js';
 import type { ServiceParts } from '../parts.js';
 
-/** It keeps no hold on the request's body, which can be freed while the card waits for the database. */
+/** It keeps no hold on the request's body or the chart, which can be freed while the card waits for the database. */
 export interface Draft extends ReturnType<typeof cardOf> {
-  readonly assessment: Assessment;
+  readonly chart: ReturnType<typeof chartBehind>;
   readonly audience: Audience;
   readonly time: number;
   readonly hookInstance: string;
@@ -65,6 +65,8 @@ export async function cardDrafter({ config, site, metrics, clock }: ServiceParts
       userId: userId ?? undefined,
       patientId,
     };
-    return { card, snapshot, assessment, audience, time: now, hookInstance: request.hookInstance, encounterId, silent };
+    metrics.countInputProblems(assessment);
+    const chart = chartBehind(assessment);
+    return { card, snapshot, chart, audience, time: now, hookInstance: request.hookInstance, encounterId, silent };
   };
 }

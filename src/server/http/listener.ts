@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import type { Express } from 'express';
 import { codeOf } from '../../store/errors.js';
 
 export interface Listener {
@@ -16,7 +17,19 @@ const KEEP_ALIVE_MS = 65_000;
 const INACTIVITY_MS = 70_000;
 const DRAIN_MS = 10_000;
 
-export async function listen(app: RequestListener, host: string, port: number, requestMs: number): Promise<Listener> {
+/**
+ * Express gives each request and response the app's prototype, which slows every later use of them. Made with that
+ * prototype from the start, they need no change. https://expressjs.com/en/guide/overriding-express-api.html
+ */
+function classesFor(app: Express) {
+  class AppRequest extends IncomingMessage {}
+  class AppResponse<Request extends IncomingMessage> extends ServerResponse<Request> {}
+  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response) as Express['response'];
+  return { IncomingMessage: AppRequest, ServerResponse: AppResponse };
+}
+
+export async function listen(app: Express, host: string, port: number, requestMs: number): Promise<Listener> {
   const unanswered = new Set<ServerResponse>();
   let whenAllAnswered: (() => void) | undefined;
   const timeouts = {
@@ -25,7 +38,7 @@ export async function listen(app: RequestListener, host: string, port: number, r
     keepAliveTimeout: KEEP_ALIVE_MS,
     connectionsCheckingInterval: 1000,
   };
-  const server = createServer(timeouts, (request, response) => {
+  const server = createServer({ ...timeouts, ...classesFor(app) }, (request, response) => {
     if (whenAllAnswered) response.shouldKeepAlive = false;
     unanswered.add(response);
     response.on('close', () => {

@@ -74,8 +74,8 @@ export function createMetrics({
   return {
     observeCall: (route: string, service: string | undefined, status: number, seconds: number) =>
       calls.observe({ route, service: service ?? '', status }, seconds),
-    countCard({ panel, situation, verdict: { indicator } }: Assessment, delivery: string): void {
-      cards.inc({ service: panel.definition.id, indicator, delivery });
+    countCard: (service: string, indicator: string, delivery: string) => cards.inc({ service, indicator, delivery }),
+    countInputProblems({ panel, situation }: Assessment): void {
       for (const id of panel.inputs) {
         const problem = problemWith(id, situation.readings[id], situation.gaps);
         if (!problem) continue;

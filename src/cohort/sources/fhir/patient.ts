@@ -14,7 +14,7 @@ export type Overlay = (reading: ChartReading, clock: Clock) => ChartReading;
 export function patientFromChart(id: string, chart: Chart, options: CohortOptions, overlay?: Overlay): SourcedPatient {
   const { clock, site, followUpDays } = options;
   function read(at: Clock, facts = chart.facts): ChartResult {
-    const result = readChart({ ...chart, facts }, at, site.rules);
+    const result = readChart(facts === chart.facts ? chart : { ...chart, facts }, at, site.rules);
     return overlay && result.status === 'eligible' ? overlay(result, at) : result;
   }
   const situation = read(clock);
