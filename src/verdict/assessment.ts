@@ -43,10 +43,9 @@ function indicatorFor({ signs }: Findings, inputs: Inputs, isHighRisk: boolean):
 const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined =>
   items.length > 0 ? items : undefined;
 
-export function assess(situation: Situation, panel: Panel): Assessment {
+export function assess(situation: Situation, panel: Panel, inputs = inputsOf(situation)): Assessment {
   const { readings, at = NaN, presentation, diagnosis, setting } = situation;
   const { definition } = panel;
-  const inputs = inputsOf(situation);
   const explored: Explored = new Map();
   const evaluations = panel.scores.map((score) => evaluate(score, inputs, explored));
   const evaluationOf = (score: Score): Evaluation =>

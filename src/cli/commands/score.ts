@@ -2,15 +2,14 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { type InputId, INPUTS } from '../../chart/catalogue.js';
 import type { ResultFormat } from '../../cohort/output/format.js';
-import type { SourcedPatient } from '../../cohort/sources/cohort-patient.js';
+import { isInOtherHalf, type SourcedPatient } from '../../cohort/sources/cohort-patient.js';
 import type { CohortOptions } from '../../cohort/sources/options.js';
-import { type Service, serviceOf } from '../../site/site.js';
-import { addCohortOptions, type CohortFlags, type OpenCohort, openCohort } from '../cohort-input.js';
+import { serviceOf } from '../../site/site.js';
+import { addCohortOptions, type OpenCohort, openCohort } from '../cohort-input.js';
+import { formatOf, type ResultFlags, resultOf } from '../score/results.js';
+import { isWorthTwoThreads, SecondThread } from '../score/second-thread.js';
 
-interface Flags extends CohortFlags {
-  readonly format: 'table' | 'json' | 'csv';
-  readonly explain?: boolean;
-  readonly service?: string;
+interface Flags extends ResultFlags {
   readonly server?: string;
   readonly patient?: string[];
 }
@@ -39,13 +38,6 @@ Examples:
 
 Exit code: 0 all was read; 2 some input was left out, and the rest scored; 1 it could not run.`;
 
-async function formatOf({ format, explain = false }: Flags, service: Service): Promise<ResultFormat> {
-  if (format === 'json') return (await import('../../cohort/output/json-results.js')).jsonResults(service, explain);
-  if (format === 'csv') return (await import('../../cohort/output/csv-results.js')).csvResults(service);
-  if (explain) return (await import('../../cohort/output/explained-results.js')).explainedResults(service);
-  return (await import('../../cohort/output/table-results.js')).tableResults(service);
-}
-
 function sourceOf(paths: string[], flags: Flags): Parameters<typeof openCohort>[0] {
   const { server: url, patient: patientIds } = flags;
   if (url === undefined && !patientIds && paths.length > 0) return paths;
@@ -59,17 +51,20 @@ function sourceOf(paths: string[], flags: Flags): Parameters<typeof openCohort>[
   };
 }
 
-async function print({ patients, report }: OpenCohort, format: ResultFormat): Promise<number> {
+async function print({ patients, report }: OpenCohort, format: ResultFormat, second?: SecondThread): Promise<number> {
   let text = '';
   let scored = 0;
   for await (const patient of patients) {
-    if (!('skipped' in patient)) scored++;
-    text += format.add(patient);
+    const { isScored, row } =
+      second && isInOtherHalf(patient) ? await second.resultFor(patient.id) : resultOf(patient, format);
+    if (isScored) scored++;
+    text += format.add(row);
     if (text.length < WRITE_AT) continue;
     if (process.stdout.isTTY) report.clearBar();
     if (!process.stdout.write(text)) await once(process.stdout, 'drain');
     text = '';
   }
+  await second?.expectNoMore();
   process.stdout.write(text + (format.end?.() ?? ''));
   return scored;
 }
@@ -78,8 +73,16 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.explain && flags.format === 'csv') throw new Error('--explain needs --format table or json.');
   const absent = new Set<string>();
   const onAbsent = (history: readonly InputId[]): void => history.forEach((id) => absent.add(INPUTS[id].label));
-  const cohort = await openCohort(sourceOf(paths, flags), flags, flags.format === 'table' ? { onAbsent } : {});
-  const scored = await print(cohort, await formatOf(flags, serviceOf(cohort.site, flags.service, '--service')));
+  const source = sourceOf(paths, flags);
+  const isShared = paths.length > 0 && isWorthTwoThreads(paths);
+  const cohort = await openCohort(source, flags, {
+    onAbsent: flags.format === 'table' ? onAbsent : undefined,
+    half: isShared ? 0 : undefined,
+  });
+  const format = await formatOf(flags, cohort.site);
+  const { clock, onProblem } = cohort.options;
+  const second = isShared ? new SecondThread({ paths, flags, clock }, onProblem) : undefined;
+  const scored = await print(cohort, format, second).finally(() => second?.close());
   if (absent.size > 0) console.log(`Taken as absent, having no column: ${[...absent].join(', ')}.`);
   if (scored === 0 && flags.format === 'table' && (flags.asOf ?? 'now') === 'now' && !process.exitCode) {
     cohort.report.say(

@@ -27,7 +27,7 @@ function columnsOf({ estimate, outcomeMet, calibration }: Score): Column[] {
 }
 
 /** One row a patient, with a group of columns for each score and then the verdict. */
-export function csvResults(panel: Panel): ResultFormat {
+export function csvResults(panel: Panel): ResultFormat<CsvCell[]> {
   const groups = panel.scores.map((score) => ({ score, columns: columnsOf(score) }));
   const names = groups.flatMap(({ score, columns }) =>
     ['status', ...columns.map(([name]) => name), 'reason'].map((name) => `${score.id}_${name}`),
@@ -36,7 +36,7 @@ export function csvResults(panel: Panel): ResultFormat {
   function rowOf(patient: SourcedPatient): CsvCell[] {
     if ('skipped' in patient) return [patient.id, patient.skipped, '', ...names.map(() => '')];
     const row: CsvCell[] = [patient.id, '', patient.situation.gaps?.map(({ label }) => label).join(', ')];
-    const { verdict, standings } = assess(patient.situation, panel);
+    const { verdict, standings } = assess(patient.situation, panel, patient.inputs);
     for (const [index, { result }] of standings.entries()) {
       const columns = groups[index]?.columns ?? [];
       if (result.status === 'not-applicable') row.push(result.status, ...columns.map(() => ''), result.reason);
@@ -46,5 +46,5 @@ export function csvResults(panel: Panel): ResultFormat {
   }
   const rows: CsvCell[][] = [['patient', 'skipped', 'unread', ...names]];
   const end = (): string => csvLines(rows.splice(0));
-  return { add: (patient) => (rows.push(rowOf(patient)) < ROWS_A_BATCH ? '' : end()), end };
+  return { rowOf, add: (row) => (rows.push(row) < ROWS_A_BATCH ? '' : end()), end };
 }

@@ -69,9 +69,10 @@ function blocksOf(assessment: Assessment): string[][] {
   ].filter(({ length }) => length > 0);
 }
 
-export function explainedResults(panel: Panel): ResultFormat {
+export function explainedResults(panel: Panel): ResultFormat<string> {
   return {
-    add(patient) {
+    add: (text) => text,
+    rowOf(patient) {
       const heading = `━━ ${printable(patient.id)}`;
       if ('skipped' in patient) return `${heading}: skipped, ${patient.skipped}\n\n`;
       const { at } = patient.situation;

@@ -22,10 +22,10 @@ function explanation({ inputs, situation }: ChartedPatient, panel: Panel): objec
 }
 
 /** One line a patient, with the same verdict and scores as the card's extension. */
-export function jsonResults(panel: Panel, explains: boolean): ResultFormat {
+export function jsonResults(panel: Panel, explains: boolean): ResultFormat<string> {
   function lineOf(patient: ChartedPatient): object {
     const { gaps = [] } = patient.situation;
-    const { verdict, standings } = assess(patient.situation, panel);
+    const { verdict, standings } = assess(patient.situation, panel, patient.inputs);
     const line = {
       patient: patient.id,
       verdict,
@@ -35,7 +35,8 @@ export function jsonResults(panel: Panel, explains: boolean): ResultFormat {
     return explains ? { ...line, ...explanation(patient, panel) } : line;
   }
   return {
-    add: (patient) =>
+    add: (text) => text,
+    rowOf: (patient) =>
       `${withControlsSpelt(JSON.stringify('skipped' in patient ? { patient: patient.id, skipped: patient.skipped, unreadable: patient.isUnreadable || undefined } : lineOf(patient)))}\n`,
   };
 }

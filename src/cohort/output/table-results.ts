@@ -5,6 +5,7 @@ import { summaryOf } from '../../cards/summary.js';
 import { assess } from '../../verdict/assessment.js';
 import type { Panel } from '../../verdict/panel.js';
 import type { Standing } from '../../verdict/standing.js';
+import type { SkippedPatient } from '../sources/cohort-patient.js';
 import type { ResultFormat } from './format.js';
 import { columnLayout, type TextRow } from './text-table.js';
 
@@ -21,8 +22,9 @@ function cellOf(standing: Standing): string {
     : [resultText(score, result), bandWords(standing)].filter(Boolean).join(' ');
 }
 
-export function tableResults(panel: Panel): ResultFormat {
-  type Line = TextRow | { readonly id: string; readonly skipped: string };
+type Line = TextRow | Omit<SkippedPatient, 'chart'>;
+
+export function tableResults(panel: Panel): ResultFormat<Line> {
   const held: Line[] = [
     ['Patient', 'Card', 'Tier', ...panel.scores.flatMap(({ name, pool }) => (pool ? [] : name)), 'Verdict'],
   ];
@@ -39,18 +41,17 @@ export function tableResults(panel: Panel): ResultFormat {
       .join('');
   }
   return {
-    add(patient) {
-      if ('skipped' in patient) {
-        counts[patient.isUnreadable ? 'unreadable' : 'skipped']++;
-        held.push({ id: patient.id, skipped: patient.skipped });
-      } else {
-        counts.scored++;
-        const assessment = assess(patient.situation, panel);
-        const { indicator, outlook } = assessment.verdict;
-        const scores = assessment.standings.filter(({ score }) => !score.pool).map(cellOf);
-        held.push([patient.id, indicator, outlook.tier, ...scores, summaryOf(assessment)]);
-      }
-      return held.length < ROWS_MEASURED ? '' : release();
+    rowOf(patient) {
+      if ('skipped' in patient) return { id: patient.id, skipped: patient.skipped, isUnreadable: patient.isUnreadable };
+      const assessment = assess(patient.situation, panel, patient.inputs);
+      const { indicator, outlook } = assessment.verdict;
+      const scores = assessment.standings.filter(({ score }) => !score.pool).map(cellOf);
+      return [patient.id, indicator, outlook.tier, ...scores, summaryOf(assessment)];
+    },
+    add(line) {
+      if ('skipped' in line) counts[line.isUnreadable ? 'unreadable' : 'skipped']++;
+      else counts.scored++;
+      return held.push(line) < ROWS_MEASURED ? '' : release();
     },
     end() {
       const { scored, skipped, unreadable } = counts;
