@@ -170,6 +170,39 @@ describe('what is asked', () => {
     expect([judge(chart, 'caps-d').ask, judge(chart, 'caps-d', keen).ask]).toEqual([undefined, ['d-dimer']]);
   });
 
+  test('is whether the patient is breathless, when that could move the band', () => {
+    // PRIORITY at 85 is 10.4% without dyspnoea and 16.1% with it; at 80, 8.5% and 13.4%; at 45, 2.8% and 4.6%.
+    const asked = (age: number, ...more: unknown[]) =>
+      judge([...wellChart({ age }).filter((_, index) => index !== 2), ...more], 'priority').ask;
+    expect([asked(80), asked(85), asked(45), asked(80, covid(4 * DAYS))]).toEqual([
+      ['dyspnoea'],
+      undefined,
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test('is the test that could move the outlook furthest, first', () => {
+    expect(ask({ ...NO_LABS, age: 80, rate: 20 })).toEqual(['crp', 'urea']);
+    expect(ask({ ...NO_LABS, age: 80, rate: 20 }, order('1988-5'))?.[0]).toBe('urea');
+  });
+
+  test('is no test that a panel on order will bring, though one that is not to be done brings nothing', () => {
+    const chart: Changes = { ...NO_LABS, age: 80, rate: 20 };
+    expect(ask(chart, order('24321-2'))).not.toContain('urea');
+    expect(ask(chart, order('24321-2', 1, { doNotPerform: true }))).toContain('urea');
+    expect(ask(chart, order('24321-2', 1, { status: 'revoked' }))).toContain('urea');
+  });
+
+  test('is nothing in critical illness, or beside overdue observations', () => {
+    expect(ask({ gcs: null, flow: null }, condition('R65.21', 3))).toBeUndefined();
+    expect(judge([patient(), covid(5 * DAYS), ...round(25, { spo2: 84 })]).ask).toBeUndefined();
+  });
+
+  test('is not about the usual oxygen when the card is raised anyway', () => {
+    expect(ask({ flow: 2, pulse: 135 }, condition('Z99.81', 900 * DAYS))).toBeUndefined();
+  });
+
   test('with no vital signs, is still a question', () => {
     expect(judge([patient(), covid()]).summary).toBe(
       'COVID-19. No vital signs charted. Take a full set of observations. On air and alert?',

@@ -1,8 +1,17 @@
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../src/common/calendar.js';
-import { holds } from '../../src/verdict/dismissal.js';
-import { type Changes, NOW, observation, wellChart } from '../support/resources.js';
-import { judge, judgeWell, round } from '../support/verdict.js';
+import { holds, isWorse, type Snapshot, snapshotCode } from '../../src/verdict/dismissal.js';
+import {
+  type Changes,
+  condition,
+  finding,
+  NOW,
+  observation,
+  procedure,
+  quantity,
+  wellChart,
+} from '../support/resources.js';
+import { judge, judgeWell, round, spo2 } from '../support/verdict.js';
 
 const WARNING: Changes = { spo2: 91, rate: 22, crp: 60, temperature: 37.5 };
 const CRITICAL: Changes = { spo2: 87 };
@@ -61,4 +70,67 @@ test('a dismissed critical card returns with a lower SpO2, with any newer critic
 test('the topic code does not follow a normal value', () => {
   const code = (changes: Changes) => judgeWell(changes).card.source.topic.code;
   expect(code({ pulse: 60, crp: 1 })).toBe(code({ pulse: 85, crp: 2 }));
+});
+
+const DISMISSED: Snapshot = {
+  indicator: 'warning',
+  bands: { '4c': 1 },
+  tier: 'intermediate',
+  reasons: ['oxygen-high'],
+  values: { spo2: 93, 'oxygen-flow': 6 },
+  observedAt: NOW,
+};
+
+test.each<[string, Partial<Snapshot>]>([
+  ['the indicator', { indicator: 'critical' }],
+  ['one band', { bands: { '4c': 2 } }],
+  ['a band that was open before', { bands: { '4c': 1, rcos: 1 } }],
+  ['the tier', { tier: 'high' }],
+  ['a reason', { reasons: ['oxygen-high', 'dangerous-result'] }],
+  ['a value, by a step', { values: { spo2: 93, 'oxygen-flow': 7 } }],
+  ['a value, by a NEWS2 point', { values: { spo2: 93, 'oxygen-flow': 6, pulse: 91 } }],
+  ['a result that is new and abnormal', { values: { ...DISMISSED.values, crp: 60 } }],
+])('%s alone brings a card back and changes its code, and the reverse does not', (_name, change) => {
+  const worse = { ...DISMISSED, ...change };
+  expect([isWorse(worse, DISMISSED), isWorse(DISMISSED, worse)]).toEqual([true, false]);
+  expect(snapshotCode(worse, NOW)).not.toBe(snapshotCode(DISMISSED, NOW));
+});
+
+test('only a critical card’s code changes with the hour, or with newer observations', () => {
+  const codes = (snapshot: Snapshot) =>
+    new Set([
+      snapshotCode(snapshot, NOW),
+      snapshotCode(snapshot, NOW + MINUTE),
+      snapshotCode(snapshot, NOW + HOUR),
+      snapshotCode({ ...snapshot, observedAt: NOW + MINUTE }, NOW),
+    ]).size;
+  expect([codes(DISMISSED), codes({ ...DISMISSED, indicator: 'critical' })]).toEqual([1, 3]);
+});
+
+test('what is remembered is each banded score’s certain band, and whether its outcome has happened', () => {
+  // PRIORITY 12.8%, CAPS-D 12, RCOS 3, 4C 4 to 6, NEWS2 2.
+  expect(judgeWell({ age: 60, flow: 2 }).snapshot.bands).toMatchObject({
+    priority: 1,
+    'caps-d': 0,
+    rcos: 1,
+    'rcos-outcome': 9,
+    '4c': 1,
+    news2: 0,
+  });
+  const inShock = judgeWell({}, condition('R65.21', 3)).snapshot.bands;
+  expect([inShock['caps-d'], inShock['rcos-outcome'], inShock.outlook]).toEqual([9, undefined, undefined]);
+});
+
+test('a value is remembered at its worst, and a limit at its word', () => {
+  const remembered = (...more: unknown[]) => judgeWell({ crp: null }, ...more).snapshot.values;
+  const crp = (comparator: string) => finding('1988-5', 1, { valueQuantity: quantity(50, 'mg/L', comparator) });
+  expect([remembered(crp('<'))?.crp, remembered(crp('>'))?.crp]).toEqual([50, 50]);
+  expect(
+    remembered(spo2(94), spo2(97), observation('8867-4', 70, '/min'), observation('8867-4', 115, '/min')),
+  ).toMatchObject({ spo2: 94, pulse: 115 });
+  expect(remembered()).not.toHaveProperty('age');
+});
+
+test('a Procedure that is still running is no newer observation', () => {
+  expect(judgeWell({ flow: null }, procedure('57485005', 4)).snapshot.observedAt).toBe(NOW - 2 * HOUR);
 });

@@ -1,5 +1,10 @@
 // The expected indicators and classes are those of the tables in docs/cards.md, with NEWS2 added up by hand.
 import { describe, expect, test } from 'vitest';
+import type { Gap } from '../../src/chart/chart.js';
+import { type Entered, withEntered } from '../../src/chart/situation.js';
+import { exactly } from '../../src/common/range.js';
+import { assess } from '../../src/verdict/assessment.js';
+import { chartOf, defaultSite } from '../support/chart.js';
 import {
   answer,
   type Changes,
@@ -85,6 +90,7 @@ test.each<Case>([
   ['mask ventilation on a ward', { flow: null }, [device(NON_INVASIVE)], 'warning', 'critical-illness'],
   ['two saturations at once', {}, [spo2(85, 2)], 'warning', 'possibly-alarming'],
   ['a saturation under the scale', {}, [spo2(25)], 'warning', 'possibly-alarming'],
+  ['a pulse over the scale', {}, [observation('8867-4', 400, '/min')], 'warning', 'possibly-alarming'],
   ['a saturation over the scale', {}, [spo2(970)], 'info'],
   ['a saturation of 0', {}, [spo2(0)], 'info'],
 ])('%s', (_name, changes, more, indicator, reason) => {
@@ -168,6 +174,27 @@ describe('losing a value never calms a card', () => {
     });
   });
 
+  test.each<[Gap['reason'], Changes, Entered, string]>([
+    ['failed', {}, {}, 'warning'],
+    ['cut-short', {}, {}, 'info'],
+    ['cut-short', { spo2: null }, {}, 'warning'],
+    ['failed', {}, { spo2: exactly(97) }, 'info'],
+  ])(
+    'a search for the SpO2 that is %s, with %j charted and %j typed, gives %s',
+    (reason, changes, entered, indicator) => {
+      const gaps: Gap[] = [{ key: 'vitals', label: 'vital signs', reason, topics: ['spo2'] }];
+      const situation = withEntered({ ...chartOf(wellChart(changes)), gaps }, entered, defaultSite.rules);
+      const { verdict } = assess(situation, defaultSite.main);
+      expect([verdict.indicator, verdict.severity === 'unknown']).toEqual([indicator, indicator === 'warning']);
+    },
+  );
+
+  test('a sign is not counted twice for a value that only stands in', () => {
+    const { signs } = judgeWell({ spo2: 84 }, spo2(970), observation('8867-4', 135, '/min')).assessment.findings;
+    expect(signs.filter(({ reason }) => reason === 'spo2-critical')).toHaveLength(1);
+    expect(judgeWell({ pulse: 135 }, spo2(970)).reasons).toEqual(['news2-single-parameter']);
+  });
+
   test('vital signs that come only as text are a warning, unless mapped ones are as new', () => {
     const category = [coded('http://terminology.hl7.org/CodeSystem/observation-category|vital-signs')];
     const inWords = (hoursAgo: number) => observation('0', 85, '%', hoursAgo, { code: { text: 'SATS' }, category });
@@ -180,6 +207,7 @@ describe('severity', () => {
   test.each<[string, Changes, unknown[], string]>([
     ['SpO2 90 on air and a rate of 30', { spo2: 90, rate: 30 }, [], 'non-severe'],
     ['SpO2 89 on air', { spo2: 89 }, [], 'severe'],
+    ['SpO2 89 with a target of 88–92', {}, [TARGET], 'unknown'],
     ['a rate of 31', { rate: 31 }, [], 'severe'],
     ['new oxygen', { flow: 1 }, [], 'severe'],
     [
@@ -230,6 +258,12 @@ describe('dangerous results', () => {
     ['creatinine 4.1 mg/dL', { creatinine: 4.1 }, []],
     ['creatinine 1.6 mg/dL (was 0.8 mg/dL)', { creatinine: 1.6 }, [creatinine(0.8, 5 * DAYS), creatinine(1.3, DAYS)]],
     ['creatinine 1.8 mg/dL (was 0.9 mg/dL)', { creatinine: 1.8 }, [creatinine(0.9, 200 * DAYS)]],
+    [
+      'creatinine 1.6 mg/dL (was 0.7 mg/dL)',
+      { creatinine: 1.6 },
+      [creatinine(1.5, 300 * DAYS), creatinine(1.2, DAYS), creatinine(0.7, 20 * DAYS)],
+    ],
+    ['white cells marked critical', {}, [observation('6690-2', 0.4, '10*9/L', 1, flag('LL'))]],
     ['potassium 5.9 mmol/L marked critical', {}, [potassium(5.9, flag('HH'))]],
     ['glucose marked critical', {}, [glucose(3, 'HH')]],
     ['Digoxin marked critical', {}, [observation('0', 4, 'ng/mL', 1, { code: { text: 'Digoxin' }, ...flag('AA') })]],
@@ -247,11 +281,32 @@ describe('dangerous results', () => {
     ['a lactate that has since cleared', {}, [lactate(7, 5), lactate(1.1)]],
     ['a creatinine at under twice its baseline', { creatinine: 1.5 }, [creatinine(0.8, 5 * DAYS)]],
     ['a baseline of two years ago', { creatinine: 1.8 }, [creatinine(0.8, 730 * DAYS)]],
+    [
+      'a baseline that a later one has replaced',
+      { creatinine: 1.8 },
+      [creatinine(0.8, 200 * DAYS), creatinine(1.5, 30 * DAYS)],
+    ],
+    ['a doubled result that is not creatinine', { crp: 8 }, [observation('1988-5', 2, 'mg/L', DAYS)]],
+    ['a potassium of 0, which is a placeholder', {}, [potassium(0)]],
+    ['a sodium in an unknown unit', {}, [observation('2951-2', 14, 'cups')]],
+    ['a creatinine that can only be in another unit', {}, [creatinine(88, 1)]],
+    [
+      'a critical flag on urea, on chronic dialysis',
+      {},
+      [...DIALYSIS, observation('3094-0', 110, 'mg/dL', 1, flag('HH'))],
+    ],
     ['a high creatinine with known kidney failure', { creatinine: 5 }, [condition('N18.5', 900 * DAYS)]],
     ['creatinine on chronic dialysis', { creatinine: 9 }, [...DIALYSIS, creatinine(4, 2 * DAYS)]],
     ['a result that is only marked high', {}, [potassium(5.6, flag('H')), glucose(1, 'HU')]],
     ['a critical flag with a later result', {}, [glucose(3, 'HH'), glucose(1, 'H')]],
   ])('%s raise nothing', (_name, changes, more) => expect(judgeWell(changes, ...more).indicator).toBe('info'));
+
+  test('one from before this illness is not said, and a flag that was never repeated is', () => {
+    expect(judgeWell({}, lactate(7, 10 * DAYS), glucose(10 * DAYS, 'HH')).tier).toBe('low');
+    expect(judgeWell({}, covid(4 * DAYS), glucose(60, 'HH')).summary).toContain(
+      'Last glucose marked critical, not repeated',
+    );
+  });
 
   test('one that was never repeated stops raising the card after two days, and is still said', () => {
     const verdict = judgeWell({}, covid(4 * DAYS), lactate(7, 60));

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { OutlookModel } from '../../src/scores/pool.js';
 import { loadSite } from '../../src/site/load.js';
+import { driversOf } from '../../src/verdict/outlook.js';
 import { scratchFolder } from '../support/cli.js';
 import {
   ago,
@@ -90,6 +91,21 @@ describe('a high tier', () => {
     const dialysis = [condition('N18.6', 900 * DAYS), procedure('302497006', 50, 46)];
     expect(judgeWell(uraemic, ...dialysis)).toMatchObject({ tier: 'high', indicator: 'info' });
     expect(judgeWell({ ...uraemic, age: 88 }, ...dialysis).indicator).toBe('warning');
+  });
+
+  test('is driven by the three values that add most, which are never normal ones or the sex', () => {
+    const drivers = (changes: Changes) => {
+      const { lead, situation, inputs, panel } = judgeWell(
+        changes,
+        patient(changes.age, { gender: 'male' }),
+      ).assessment;
+      return driversOf(lead.score, situation, inputs, panel);
+    };
+    // From the typical 67 and 99.5 mg/L: in CAPS-D and 4C, 90 adds 2 and 3 points; 110 mg/L adds 0 and 1.
+    expect(drivers({ age: 90, crp: 110 })).toEqual(['age', 'crp']);
+    expect(drivers({ age: 68, crp: 300 })).toEqual(['crp', 'age']);
+    expect(drivers({ age: 40, crp: 60, rate: 20 })).toEqual([]);
+    expect(drivers({ age: 95, crp: 300, bun: 80, sodium: 133, pulse: 101 }).toSorted()).toEqual(['age', 'crp', 'urea']);
   });
 
   test('is not made by one high score', () => {

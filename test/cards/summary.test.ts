@@ -1,0 +1,66 @@
+// The summary's choice of words, for each kind of patient.
+import { expect, test } from 'vitest';
+import {
+  answer,
+  type Changes,
+  coded,
+  condition,
+  covid,
+  DAYS,
+  encounter,
+  observation,
+  order,
+  procedure,
+} from '../support/resources.js';
+import { flow, judgeWell, NO_VITALS, round, spo2 } from '../support/verdict.js';
+
+const ILL_FOR_DAYS = covid(5 * DAYS);
+const TRANSPLANT = condition('Z94.0', 900 * DAYS);
+const icu = (ended?: number) => encounter('IMP', 5, ended, { type: [coded('305351004')] });
+const lactate = (value: number, hoursAgo = 1) => observation('2524-7', value, 'mmol/L', hoursAgo);
+const MIDDLING: Changes = { age: 72, crp: 90 };
+const HIGH: Changes = { age: 88, crp: 250, bun: 45, creatinine: 1.9, lymphocytes: 0.5 };
+
+// prettier-ignore
+test.each<[string, Changes, unknown[], RegExp, RegExp?]>([
+  ['low', {}, [], /^Non-severe COVID-19, low risk: SpO2 98% on air, NEWS2 0\./, /stable|Observed/],
+  ['intermediate', MIDDLING, [], /^Non-severe COVID-19, intermediate risk: SpO2/],
+  ['intermediate, but worsening', { ...MIDDLING, rate: 21 }, round(9), /^Non-severe COVID-19, worsening: .*NEWS2 2 \(was 0\)/, /risk/],
+  ['intermediate, with a dangerous result', MIDDLING, [lactate(5)], /^COVID-19, dangerous result: lactate 5/, /risk/],
+  ['intermediate, but critical', { ...MIDDLING, systolic: 85 }, [], /^COVID-19, acutely unwell: systolic 85/, /risk/],
+  ['high', HIGH, [], /^COVID-19, high risk: age 88, /, /NEWS2|SpO2/],
+  ['high, on oxygen', { ...HIGH, flow: 2 }, [], /^Severe COVID-19, high risk: SpO2 98% on 2 L\/min, /],
+  ['high, and worsening', { ...HIGH, pulse: 115 }, round(9), /^COVID-19, worsening, high risk: .*NEWS2 2/],
+  ['high, with a NEWS2 of 5', { ...HIGH, rate: 21, pulse: 111, temperature: 38.1 }, [], /high risk: .*NEWS2 5/, /age/],
+  ['high, and acutely unwell', { ...HIGH, systolic: 85 }, [], /^COVID-19, acutely unwell, high risk: systolic 85/, /age/],
+  ['high, and severe', { ...HIGH, spo2: 85 }, [], /^Severe COVID-19: SpO2 85% on air/, /risk|unwell/],
+  ['one red sign', { pulse: 131 }, [], /^COVID-19, abnormal observations: pulse 131/],
+  ['a NEWS2 of 5', { rate: 21, pulse: 111, temperature: 38.1 }, [], /^COVID-19, abnormal observations: SpO2 98% on air, NEWS2 5/],
+  ['the gravest sign first', { pulse: 131, systolic: 85 }, [], /: systolic 85 mmHg, .*pulse 131/],
+  ['a dangerous result beside other alarms', { spo2: 85, systolic: 85, pulse: 135, rate: 32, gcs: 12 }, [lactate(5)], /SpO2 85%.*lactate 5/],
+  ['an old one is not given as current', { pulse: 131 }, [ILL_FOR_DAYS, lactate(7, 60), observation('2823-3', 7, 'mmol/L')], /potassium 7/, /[:,] lactate/],
+  ['septic shock', {}, [condition('R65.21', 3)], /^Critical COVID-19: septic shock/],
+  ['ventilated', { flow: null }, [procedure('1258985005', 4)], /^Critical COVID-19: SpO2 98% .*ventilat/],
+  ['in intensive care', {}, [icu()], /, in intensive care/],
+  ['after it', {}, [icu(3)], /, after intensive care/],
+  ['a new arrhythmia', {}, [condition('I48.91', 3)], /cardiac complication|arrhythmia/],
+  ['vulnerable', {}, [TRANSPLANT], /^Non-severe COVID-19, transplant: .*Scores may underestimate/],
+  ['vulnerable, and high anyway', HIGH, [TRANSPLANT], /high risk/, /underestimate|transplant/],
+  ['steady', {}, round(9), /Observations stable\./, /improving/],
+  ['steady, but alarming', { pulse: 131 }, round(9, { pulse: 131 }), /pulse 131/, /stable/],
+  ['steady, after a dip', {}, [...round(9), spo2(93, 5), spo2(98, 4.9)], /Earlier SpO2 93%/, /stable/],
+  ['improving', {}, round(9, { rate: 22 }), /^Non-severe COVID-19, improving/, /stable|was/],
+  ['weaning', { flow: 2 }, [ILL_FOR_DAYS, ...round(9, { flow: 5 })], /improving.*on 2 L\/min \(on 5 L\/min 9 h ago\)/],
+  ['weaning, but still alarming', { flow: 6 }, [ILL_FOR_DAYS, ...round(9, { flow: 9 })], /on 6 L\/min/, /improving|9 L/],
+  ['off oxygen today', {}, [ILL_FOR_DAYS, flow(2, 9)], /Off oxygen for 2 h/, /Earlier|2 L/],
+  ['observed 5 hours ago', NO_VITALS, round(5), /Observed 5 h ago/],
+  ['dated by the oldest sign', { pulse: null }, [observation('8867-4', 72, '/min', 7)], /Observed 7 h ago/],
+  ['some signs missing', { pulse: null, systolic: null }, [], /No systolic pressure or pulse charted/],
+  ['and not said beside an alarm', { pulse: null, spo2: 91 }, [], /SpO2 91%/, /charted/],
+  ['a limit of treatment, said once', { spo2: 85 }, [order('304253006')], /Limit of treatment\. /i, /limit.*limit/i],
+  ['asking how much oxygen', { flow: null }, [answer('107117-4', '336623009')], /\?$/],
+])('%s', (_name, changes, more, said, unsaid = /undefined/) => {
+  const { summary } = judgeWell(changes, ...more);
+  expect(summary).toMatch(said);
+  expect(summary).not.toMatch(unsaid);
+});
