@@ -78,6 +78,8 @@ export function outlookOf(
 }
 
 const MOST_DRIVERS = 3;
+/** In log-odds, or in points. One point of one pooled score is less, and does not drive anything. */
+const LEAST_EFFECT = 0.1;
 
 /** The known inputs that add the most to the lead, against a typical admitted patient who is on air and alert. */
 export function driversOf(score: Score, { readings }: Situation, inputs: Inputs, panel: Panel): InputId[] {
@@ -99,7 +101,7 @@ export function driversOf(score: Score, { readings }: Situation, inputs: Inputs,
     likely[id] = reference;
     const effect = withOwn - sum();
     likely[id] = own;
-    if (effect > 0) effects.push([id, effect]);
+    if (effect >= LEAST_EFFECT) effects.push([id, effect]);
   }
   return effects
     .sort((a, b) => b[1] - a[1])

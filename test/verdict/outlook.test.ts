@@ -101,10 +101,10 @@ describe('a high tier', () => {
       ).assessment;
       return driversOf(lead.score, situation, inputs, panel);
     };
-    // From the typical 67 and 99.5 mg/L: in CAPS-D and 4C, 90 adds 2 and 3 points; 110 mg/L adds 0 and 1.
-    expect(drivers({ age: 90, crp: 110 })).toEqual(['age', 'crp']);
-    expect(drivers({ age: 68, crp: 300 })).toEqual(['crp', 'age']);
-    expect(drivers({ age: 40, crp: 60, rate: 20 })).toEqual([]);
+    // From the typical 67 and 99.5 mg/L: in CAPS-D and 4C, 90 adds 2 and 3 points; 125 mg/L adds 2 and 1.
+    expect(drivers({ age: 90, crp: 125 })).toEqual(['age', 'crp']);
+    expect(drivers({ age: 70, crp: 300 })).toEqual(['crp', 'age']);
+    expect(drivers({ age: 40, crp: 60, rate: 20, pulse: 101 })).toEqual([]);
     expect(drivers({ age: 95, crp: 300, bun: 80, sodium: 133, pulse: 101 }).toSorted()).toEqual(['age', 'crp', 'urea']);
   });
 

@@ -78,7 +78,7 @@ export function CalculatorPage({ site: { main, rules }, clock }: { site: Site; c
             ) : (
               <section class="headline" aria-label="Summary">
                 <p class="summary">{problems.age ? 'Enter an age of 18 or more.' : 'Enter what you know.'}</p>
-                <p>Age and a set of observations are enough to start. A blank counts as unknown, never as normal.</p>
+                <p>Age and a set of observations are enough to start. A blank counts as unknown.</p>
               </section>
             )}
             {!problems.age && <Scores assessment={assessment} />}

@@ -49,9 +49,9 @@ async function showExamples(options: { config?: string; save?: string }): Promis
 
 export default function examples(command: Command): void {
   command
-    .summary('print the cards of six synthetic patients')
+    .summary('print the cards of some synthetic patients')
     .description(
-      'Starts the service on loopback, calls its hook over HTTP for six synthetic patients, and prints their cards.',
+      'Starts the service on loopback, calls its hook over HTTP for some synthetic patients, and prints their cards.',
     )
     .option('--save <folder>', 'also write each patient’s Bundle and hook request there, dated from now')
     .addHelpText(

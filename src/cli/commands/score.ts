@@ -24,7 +24,7 @@ What it reads, with or without .gz, from files or folders:
                      MRN, age, SpO2, HR, on-oxygen, CRP [mg/L]. With a "time" column, a patient
                      may have many rows, or one row a measurement (name, value, unit)
 
-A missing input is never taken as normal: each score comes as its lowest and highest
+Where a measurement is missing, each score comes as its lowest and highest
 possible result. Patients without current COVID-19, or under 18, are listed as skipped.
 For records of past illness use --as-of presentation, which takes the first values of
 each patient's first episode, as the papers did.
