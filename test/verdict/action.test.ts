@@ -9,6 +9,7 @@ import {
   condition,
   covid,
   DAYS,
+  encounter,
   finding,
   NO_LABS,
   observation,
@@ -180,6 +181,43 @@ describe('what is asked', () => {
       undefined,
       undefined,
     ]);
+  });
+
+  const AGES = Array.from({ length: 13 }, (_, step) => 35 + 5 * step);
+  const band = (resources: unknown[]) => judge([...resources, EMERGENCY]).assessment.prognosis.band?.level;
+
+  test('of the outlook, is whether the patient is breathless exactly when charting an answer moves it', () => {
+    const found = AGES.flatMap((age) =>
+      [40, 90, 200].map((crp) => {
+        const chart = wellChart({ age, crp, spo2: 93 }).filter((_, index) => index !== 2);
+        const answered = [true, false].map((valueBoolean) =>
+          band([...chart, finding('267036007', 1, { valueBoolean })]),
+        );
+        return [judge([...chart, EMERGENCY]).ask?.includes('dyspnoea') ?? false, answered[0] !== answered[1]];
+      }),
+    );
+    expect(new Set(found.map(String))).toEqual(new Set(['true,true', 'false,false']));
+  });
+
+  test('and a CRP exactly when its 10th or 90th centile would move one that is not low', () => {
+    const found = AGES.flatMap((age) =>
+      [12, 45].map((bun) => {
+        const chart = (crp: number | null) => wellChart({ age, bun, crp, spo2: 93 });
+        const now = band(chart(null));
+        return [
+          judge([...chart(null), EMERGENCY]).ask?.includes('crp') ?? false,
+          now !== 'low' && [14, 280].some((crp) => band(chart(crp)) !== now),
+        ];
+      }),
+    );
+    expect(new Set(found.map(String))).toEqual(new Set(['true,true', 'false,false']));
+  });
+
+  test('is not about the usual oxygen of a patient who has none at home, nor about air in intensive care', () => {
+    expect(ask({ age: 30, flow: 2 })).toBeUndefined();
+    expect(
+      ask({ age: 20, flow: null }, encounter('IMP', 5, undefined, { type: [coded('305351004')] })),
+    ).toBeUndefined();
   });
 
   test('is the test that could move the outlook furthest, first', () => {

@@ -168,6 +168,15 @@ describe('a steady course is not claimed', () => {
   ])('%s', (_name, resources, trend) => expect(judge([...ILL, ...resources]).trend).toBe(trend));
 });
 
+test('with part of the day unread, only a worsening is told', () => {
+  const trend = (changes: Changes) => {
+    const chart = chartOf([...ILL, ...rounds([9, {}], [2, changes])]);
+    const gaps = [{ key: 'vitals', label: 'vital signs', reason: 'cut-short', topics: ['trend'] }] as const;
+    return assess({ ...chart, gaps }, defaultSite.main).verdict.trend;
+  };
+  expect([trend({}), trend({ rate: 22 })]).toEqual(['unknown', 'worse']);
+});
+
 describe('a dip', () => {
   const dipIn = (...resources: unknown[]) => {
     const { dip } = judge([...ILL, ...round(1), ...resources]).assessment.findings.course;
@@ -177,6 +186,13 @@ describe('a dip', () => {
   test('is the worst and latest value of one sign', () => {
     expect(dipIn(spo2(88, 9), spo2(88, 5), spo2(92, 3))).toEqual(['spo2', 88, 5]);
     expect(dipIn(spo2(93, 9), observation('8480-6', 70, 'mm[Hg]', 5))).toEqual(['spo2', 93, 9]);
+  });
+
+  test('is no value short of red, and none from before the illness', () => {
+    expect(dipIn(observation('8867-4', 125, '/min', 5))).toBeUndefined();
+    expect(
+      judge([patient(), covid(), ...round(1), flow(2, 30 * DAYS)]).assessment.findings.course.recovery,
+    ).toBeUndefined();
   });
 
   test('is not the oxygen that a patient has at home, nor an SpO2 within their target', () => {

@@ -108,6 +108,8 @@ describe('a high tier', () => {
     expect(drivers({ age: 95, crp: 300, bun: 80, sodium: 133, pulse: 101 }).toSorted()).toEqual(['age', 'crp', 'urea']);
   });
 
+  test('stands in critical illness', () => expect(judgeWell(FRAIL, condition('R65.21', 3)).tier).toBe('high'));
+
   test('is not made by one high score', () => {
     const { indicator, card } = judgeWell({ crp: 130 });
     expect([indicator, card.detail]).toEqual(['info', expect.stringContaining('RCOS 8 (high)')]);
@@ -275,6 +277,32 @@ describe('a site’s own risk', () => {
     const card = await calibrated({ events: 300 });
     expect(card({})).not.toMatch(/local risk/i);
     expect(card(FRAIL)).toMatch(/^[^L]*\n.*Local risk of death: 56%/s);
+  });
+
+  test('is not quoted for an outlook that is withheld, late or fitted on too few events', async () => {
+    const local = async (events: number, resources: unknown[]) => {
+      const file = {
+        format: 'prognosis-cds-calibration',
+        version: 1,
+        score: 'outlook',
+        intercept: 2,
+        slope: 0.5,
+        outcome: 'death',
+        source: 'our wards',
+        patients: 2000,
+        events,
+        range: { low: 0.01, high: 99 },
+      };
+      const site = await loadSite({ folder: scratchFolder({ 'c.json': file }), calibrations: ['c.json'] });
+      return judge([...wellChart(), ...resources], undefined, site).outlook.localRisk !== undefined;
+    };
+    const others = [[], [condition('Z94.0', 900 * DAYS)], [covid(4 * DAYS)]];
+    expect(await Promise.all([...others.map((more) => local(300, more)), local(99, [])])).toEqual([
+      true,
+      false,
+      false,
+      false,
+    ]);
   });
 
   test('is the only percentage that the outlook is given with', async () => {

@@ -131,7 +131,7 @@ export const SYMPTOMS = {
       const onsets = record.findings('symptom-onset').filter(({ start }) => start >= since && start <= at);
       const onset = earliest<Evidence>(onsets) ?? diagnosis;
       const value = exactly(Math.min(time.daysSince(onset.start), record.plausible.high));
-      return { basis: onsets.length > 0 ? 'recorded' : 'derived', value, evidence: [onset] };
+      return { ...NOT_KNOWN, basis: onsets.length > 0 ? 'recorded' : 'derived', value, evidence: [onset] };
     },
   }),
 };
