@@ -37,7 +37,8 @@ export function containedIn(resource: Json, field: unknown): Json | undefined {
 /** The ids by which other resources may refer to this one: its own, and that of its Bundle entry. */
 export function idsOf(resource: Json, type: string, fullUrl: unknown): string[] {
   const entryId = typeof fullUrl === 'string' ? idInReference(fullUrl, type) : undefined;
-  return [...new Set([textOf(resource.id), entryId])].filter((id) => id !== undefined);
+  const own = textOf(resource.id);
+  return [own, entryId === own ? undefined : entryId].filter((id) => id !== undefined);
 }
 
 export const sourceOf = (resource: Json, type: string): string | undefined =>

@@ -1,9 +1,9 @@
 // A dismissal holds only while the patient is no worse than on the card that was dismissed.
-import { type InputId, INPUTS, isInputId } from '../chart/catalogue.js';
+import { INPUT_IDS, type InputId, INPUTS } from '../chart/catalogue.js';
 import { abnormality } from '../chart/inputs/latest.js';
 import { knownValue } from '../chart/reading.js';
 import { DAY, HOUR } from '../common/calendar.js';
-import { exactly, type Range } from '../common/range.js';
+import { exactly, isExact, type Range } from '../common/range.js';
 import { NEWS2_PARAMETERS, news2Points } from '../scores/definitions/news2.js';
 import type { Assessment } from './assessment.js';
 import { type Indicator, INDICATORS, type Reason, REASONS, type Tier } from './verdict.js';
@@ -32,26 +32,28 @@ export const DISMISSAL_LIFETIME = DAY;
 const BRIEF_LIFETIME = HOUR;
 const OUTCOME_REACHED = 9;
 
-const isWatched = (id: InputId): boolean => {
-  const { kind, normal } = INPUTS[id];
-  return (
-    normal !== undefined && id !== 'diastolic' && (kind === 'vital' || kind === 'laboratory' || kind === 'bedside')
-  );
-};
+const WATCHED: ReadonlySet<string> = new Set(
+  INPUT_IDS.filter((id) => {
+    const { kind, normal } = INPUTS[id];
+    return normal !== undefined && id !== 'diastolic' && ['vital', 'laboratory', 'bedside'].includes(kind);
+  }),
+);
+
+const isWatched = (id: string): id is InputId => WATCHED.has(id);
+
+/** "<5" says 5, and no worse. */
+function worstEnd(id: InputId, { low, high }: Range): number {
+  const { plausible } = INPUTS[id];
+  const ends = [low, high].filter((end) => end > plausible.low && end < plausible.high);
+  return ends.reduce((a, b) => (distance(id, b) > distance(id, a) ? b : a), ends[0] ?? low);
+}
 
 /** The values that a later card is compared with, from inputs as ranges. */
 export function watchedValues(ids: readonly string[], rangeOf: (id: InputId) => Range | undefined): Snapshot['values'] {
   const values: Partial<Record<InputId, number>> = {};
-  for (const id of ids) {
-    const range = isInputId(id) && isWatched(id) ? rangeOf(id) : undefined;
-    if (!range || !isInputId(id)) continue;
-    const { plausible } = INPUTS[id];
-    // "<5" says 5, and no worse.
-    const ends = [range.low, range.high].filter(
-      (end) => range.low === range.high || (end > plausible.low && end < plausible.high),
-    );
-    const worst = ends.reduce((a, b) => (distance(id, b) > distance(id, a) ? b : a), ends[0] ?? range.low);
-    values[id] = Math.round(worst * 1000) / 1000;
+  for (const id of ids.filter(isWatched)) {
+    const range = rangeOf(id);
+    if (range) values[id] = Math.round((isExact(range) ? range.low : worstEnd(id, range)) * 1000) / 1000;
   }
   return values;
 }
@@ -164,9 +166,9 @@ export function snapshotCode(
     if (steps !== 0 || points > 0) marks.push(INPUT_NUMBERS.get(id) ?? 0, steps, points);
   }
   if (indicator === 'critical') marks.push(observedAt / 1000, now / BRIEF_LIFETIME);
-  return (
-    indicator + marks.reduce((hash, mark) => (hash * 131 + Math.floor(mark) + 1000) % 68_719_476_731, 0).toString(36)
-  );
+  // FNV-1a, a mark at a time.
+  const hash = marks.reduce((sum, mark) => Math.imul(sum ^ mark, 0x01000193), 0x811c9dc5);
+  return indicator + (hash >>> 0).toString(36);
 }
 
-const INPUT_NUMBERS = new Map(Object.keys(INPUTS).map((id, index) => [id, index]));
+const INPUT_NUMBERS = new Map(INPUT_IDS.map((id, index) => [id, index]));

@@ -1,9 +1,11 @@
 // How much a card leaves in the database, and what it must not leave.
+import { hash, randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FhirResource } from 'fhir/r4.js';
 import { expect, it } from 'vitest';
 import { examplePatients } from '../../src/demo/patients/index.js';
+import { CARD_DICTIONARY } from '../../src/store/card-dictionary.js';
 import { storedEntries } from '../store/records.js';
 import { scratchFolder } from '../support/cli.js';
 import { condition, DAYS, NOW, observation, wellChart } from '../support/resources.js';
@@ -21,8 +23,14 @@ async function stored(charts: readonly (readonly [id: string, resources: readonl
   return { bytes: statSync(database).size - empty, cards: entries.length, text: JSON.stringify(entries) };
 }
 
-it('takes under 4 kB a card, indexes included', async () => {
-  const examples = examplePatients(NOW).map(({ id, resources }) => [id, resources] as const);
+it('is compressed with the dictionary that stored cards need', () => {
+  expect(hash('sha256', CARD_DICTIONARY)).toBe('2299165ebd19c9d19795a3c8d864b900232cb48e91b4ffd173a20f1728a79926');
+});
+
+it('takes under 4 kB a card, indexes included, with ids that do not compress', async () => {
+  const withUuid = (resource: FhirResource) =>
+    resource.resourceType === 'Observation' ? { ...resource, id: randomUUID() } : resource;
+  const examples = examplePatients(NOW).map(({ id, resources }) => [id, resources.map(withUuid)] as const);
   const { bytes, cards } = await stored([...examples, ...examples, ...examples]);
   expect(cards).toBeGreaterThan(30);
   expect(bytes / cards).toBeLessThan(4000);

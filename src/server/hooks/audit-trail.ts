@@ -24,11 +24,16 @@ export function versionsOf({ description: { mappings, chart, services, models } 
 
 const isAssessment = ({ actions }: Suggestion): boolean => actions[0].resource.resourceType === 'RiskAssessment';
 
-/** The drafted RiskAssessment only repeats the card, so its label is enough. Undefined when the card has none. */
-export function withoutDraftAssessment(card: Card) {
-  if (!card.suggestions?.some(isAssessment)) return undefined;
-  const suggestions = card.suggestions.map((one) => (isAssessment(one) ? { uuid: one.uuid, label: one.label } : one));
-  return { ...card, suggestions };
+/** The card's JSON as it is sent and as it is stored. A drafted RiskAssessment only repeats it, so its label is enough. */
+export function jsonOf({ suggestions, ...rest }: Card): Record<'sent' | 'stored', string> {
+  const shared = JSON.stringify(rest);
+  if (!suggestions) return { sent: shared, stored: shared };
+  const sent = suggestions.map((one) => JSON.stringify(one));
+  const stored = suggestions.map((one, index) =>
+    isAssessment(one) ? JSON.stringify({ uuid: one.uuid, label: one.label }) : sent[index],
+  );
+  const start = `${shared.slice(0, -1)},"suggestions":`;
+  return { sent: `${start}[${sent.join()}]}`, stored: `${start}[${stored.join()}]}` };
 }
 
 /** Every input that the card read, and what could not be read. Most have nothing to say, and are only listed. */

@@ -1,7 +1,7 @@
 // The second half of a hook call: decide whether to speak, record the card, and only then give it out.
 import { holds } from '../../verdict/dismissal.js';
 import type { Delivery } from '../../store/tables.js';
-import { versionsOf, withoutDraftAssessment } from './audit-trail.js';
+import { jsonOf, versionsOf } from './audit-trail.js';
 import type { Call } from '../operations/call.js';
 import type { Draft } from './draft-card.js';
 import type { ServiceParts } from '../parts.js';
@@ -19,8 +19,7 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
   return async (draft: Draft, call: Call): Promise<string> => {
     const { card, snapshot, chart, audience, time, hookInstance, encounterId } = draft;
     const delivery = await deliveryOf(draft);
-    const cardJson = JSON.stringify(card);
-    const shortened = withoutDraftAssessment(card);
+    const { sent, stored } = jsonOf(card);
     call.record = await store.recordCard({
       audience,
       time,
@@ -30,13 +29,13 @@ export function cardDeliverer({ site, store, metrics }: ServiceParts) {
       uuid: card.uuid,
       delivery,
       snapshot,
-      cardJson: shortened ? JSON.stringify(shortened) : cardJson,
+      cardJson: stored,
       chart,
       versions,
     });
     metrics.countCard(audience.service, card.indicator, delivery);
     call.indicator = card.indicator;
     call.delivery = delivery;
-    return delivery === 'shown' ? cardJson : '';
+    return delivery === 'shown' ? sent : '';
   };
 }
