@@ -4,6 +4,7 @@ import type { Fact } from '../../src/chart/facts.js';
 import { fieldsOf } from '../../src/common/json.js';
 import { extractFacts } from '../../src/chart/resources/index.js';
 import { GroupedStore } from '../../src/cohort/sources/fhir/grouped-store.js';
+import { restored, shortened } from '../../src/cohort/sources/fhir/terse-copy.js';
 import { examplePatients } from '../../src/demo/patients/index.js';
 import { scratchFolder } from '../support/cli.js';
 import * as make from '../support/resources.js';
@@ -16,6 +17,15 @@ for (const resource of [
   make.observation('1988-5', 5, `é${'x'.repeat(99)}`, 1, { effectiveDateTime: undefined }),
   make.finding('1988-5', 1, { valueRange: { low: make.quantity(1, 'mg/L'), high: make.quantity(2, 'mg/L') } }),
   make.finding('48065-7', 1, { valueString: '<0.5 mg/L', referenceRange: [{ text: '0.1-0.4' }] }),
+  make.observation('1988-5', 5, 'mg/L', 1, { status: 'corrected' }),
+  make.observation('1988-5', 5, 'mg/L', 1, { effectiveDateTime: '2024-06-15' }),
+  make.observation('1988-5', 5, 'mg/L', 1, { referenceRange: [{ high: make.quantity(8, 'mg/L') }] }),
+  make.observation('1988-5', 5, 'mg/L', 1, { status: 'unknown' }),
+  make.observation('11556-8', 60, 'mm[Hg]', 1, { specimen: { reference: 'Specimen/s1' } }),
+  make.observation('2823-3', 5.9, 'mmol/L', 1, {
+    interpretation: [make.coded('http://terminology.hl7.org/CodeSystem/v3-ObservationInterpretation|HH')],
+  }),
+  make.finding('59408-5', 1, { valueQuantity: make.quantity(100, '%', '>=') }),
   make.covid(9, { abatementDateTime: '2024-06-15', recordedDate: '2024', encounter: { reference: 'Encounter/é' } }),
   make.procedure('40617009', 9, 2),
   make.encounter('IMP', 9, 2),
@@ -65,4 +75,17 @@ it('says so when it cannot spill', () => {
   const store = new GroupedStore<string>({ items: 0, bytes: 0 });
   store.add(0, 'x'.repeat(30_000));
   expect(() => store.add(0, 'x'.repeat(30_000))).toThrow('Set TMPDIR');
+});
+
+it('shortens an ordinary measurement, and loses nothing of any fact', () => {
+  const copies = facts.map((fact) => ({
+    name: 'source' in fact ? fact.source : undefined,
+    facts: [fact],
+    version: 2,
+    updated: '2024-06-15',
+    folder: 1,
+  }));
+  const stored = copies.map((copy) => shortened(copy, site.rules));
+  expect(stored.map((copy) => restored(copy, site.rules))).toEqual(copies);
+  expect(stored.filter(Array.isArray).length).toBeGreaterThan(copies.length / 2);
 });

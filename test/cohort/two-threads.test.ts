@@ -1,3 +1,5 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { runCli, scratchFolder } from '../support/cli.js';
 import { ago, covid, observation, patient } from '../support/resources.js';
@@ -21,22 +23,19 @@ const records = ndjson([
   ...renamed([observation('59408-5', 85, '%', 1, { code: 'damaged' })], 'n800'),
 ]);
 
-/** It says nothing, and makes the export large enough for two threads. */
-const padding = ndjson([{ resourceType: 'Binary', data: 'A'.repeat(1024 * 1024) }]).repeat(50);
+it('gives the same results, messages and exit code on two threads as on one', async () => {
+  const [small, large] = [scratchFolder({ 'records.ndjson': records }), scratchFolder({ 'records.ndjson': records })];
+  // It says nothing, and makes the export large enough for two threads.
+  const padding = ndjson([{ resourceType: 'Binary', data: 'A'.repeat(1024 * 1024) }]);
+  for (let megabytes = 0; megabytes < 260; megabytes++) appendFileSync(join(large, 'Binary.ndjson'), padding);
+  const score = (cwd: string, format: string) => runCli(['score', '.', '--as-of', ago(0), '--format', format], { cwd });
 
-it.each(['json', 'csv', 'table'])(
-  'gives the same %s, messages and exit code on two threads as on one',
-  async (format) => {
-    const score = (files: Record<string, string>) =>
-      runCli(['score', '.', '--as-of', ago(0), '--format', format], { cwd: scratchFolder(files) });
-    const small = await score({ 'records.ndjson': records });
-    const large = await score({ 'records.ndjson': records, 'Binary.ndjson': padding });
-    expect(large).toEqual(small);
-    expect(large.code).toBe(2);
-    expect(large.stderr).toMatch(/its Observation is malformed[^]*two Patients with one id/);
-    if (format !== 'json') return;
-    const lines = jsonLines(large.stdout);
-    expect(lines.map((line) => line.patient)).toEqual(Array.from({ length: COUNT }, (_, number) => `n${number}`));
-    expect(lines[400]).toMatchObject({ verdict: { severity: 'severe' } });
-  },
-);
+  for (const format of ['csv', 'table']) expect(await score(large, format)).toEqual(await score(small, format));
+  const result = await score(large, 'json');
+  expect(result).toEqual(await score(small, 'json'));
+  expect(result.code).toBe(2);
+  expect(result.stderr).toMatch(/its Observation is malformed[^]*two Patients with one id/);
+  const lines = jsonLines(result.stdout);
+  expect(lines.map((line) => line.patient)).toEqual(Array.from({ length: COUNT }, (_, number) => `n${number}`));
+  expect(lines[400]).toMatchObject({ verdict: { severity: 'severe' } });
+});

@@ -19,8 +19,8 @@ export interface SharedResult extends Result {
   readonly problems: readonly InputProblem[];
 }
 
-/** Below this, a second thread takes about as long to start as it saves. */
-const LEAST_BYTES = 48 * 1024 * 1024;
+/** Below this the compiler makes better use of the other core, as each thread has to warm up by itself. */
+const LEAST_BYTES = 256 * 1024 * 1024;
 /** How many batches the second thread may get ahead, as it would of a slow reader. */
 const BATCHES_AHEAD = 8;
 

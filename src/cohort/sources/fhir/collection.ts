@@ -15,6 +15,7 @@ import { identifierOfSubject, Identifiers, identifiersOf, isClaimant } from './i
 import { type Member, Members } from './members.js';
 import { Moves } from './moves.js';
 import { SavedSearches } from './saved-searches.js';
+import { restored, shortened, type StoredCopy } from './terse-copy.js';
 import { type Copy, copyOf, Versions } from './versions.js';
 
 /** Where resources are being read from: a file of lines, or a Bundle. */
@@ -52,7 +53,7 @@ export class Collection {
   private readonly referents = new Map<string, ReferentFact['is']>();
   private readonly moves: Moves;
   private readonly identifiers = new Identifiers();
-  private readonly store: GroupedStore<Copy>;
+  private readonly store: GroupedStore<StoredCopy>;
 
   constructor(
     files: readonly InputFile[],
@@ -103,7 +104,7 @@ export class Collection {
     if (isClaimant(owner)) {
       this.identifiers.keep(owner, copy);
     } else {
-      if (this.isInThisHalf(owner)) this.store.add(owner.number, copy);
+      if (this.isInThisHalf(owner)) this.store.add(owner.number, shortened(copy, this.options.site.rules));
       if (this.exports.areSeveral) this.moves.add(owner.number, copy);
     }
   }
@@ -116,7 +117,8 @@ export class Collection {
   *charts(): Generator<readonly [Member, Chart | string]> {
     this.settle();
     let number = 0;
-    for (const copies of this.store.drain(this.members.all.length)) {
+    for (const stored of this.store.drain(this.members.all.length)) {
+      const copies = stored.map((copy) => restored(copy, this.options.site.rules));
       const member = this.members.all[number++] as Member;
       yield [member, this.isInThisHalf(member) ? this.chartOf(member, copies) : IN_OTHER_HALF];
     }
