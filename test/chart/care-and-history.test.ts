@@ -168,7 +168,10 @@ describe('complications and history', () => {
 
   test('entries that could not have been recognised are counted, unless refuted or long over', () => {
     const [inWords, local] = [{ code: { text: 'Heart trouble' } }, 'http://example.org|X'];
-    const counted = (...resources: unknown[]) => Object.values(chartWith(resources).unrecognised);
+    const counted = (...resources: unknown[]) => {
+      const { uncoded, unmapped, procedures } = chartWith(resources).unrecognised;
+      return [uncoded, unmapped, procedures];
+    };
     expect(counted(condition('0', YEARS, inWords), condition(local, YEARS), condition(local))).toEqual([1, 2, 0]);
     expect(
       counted(condition(local, YEARS, verification('refuted')), condition(local, -24), condition('L70.0', YEARS)),

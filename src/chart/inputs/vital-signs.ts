@@ -28,6 +28,7 @@ export const VITAL_SIGNS = {
   'respiratory-rate': vitalSign(['respiratory-rate', 'respiratory-rate-ventilator'], {
     label: 'respiratory rate', unit: '/min', plausible: [1, 80], normal: [12, 20],
   }),
+  // Oracle Health finds a blood pressure only by its panel.
   systolic: vitalSign(['systolic', 'blood-pressure-panel'], {
     label: 'systolic pressure', unit: 'mmHg', plausible: [40, 300], normal: [111, 219],
   }),

@@ -29,7 +29,9 @@ const options: CohortOptions = {
   site,
   clock,
   half: 1,
-  onProblem: (problem) => void (isScoring && problems.push(problem)),
+  onProblem(problem) {
+    if (isScoring) problems.push(problem);
+  },
   onProgress: (stage) => (isScoring = stage === 'Scoring'),
 };
 
