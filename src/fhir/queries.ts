@@ -29,7 +29,6 @@ const OWN_PAGE_SIZE = 200;
 const escapeForSearch = (text: string): string => text.replace(/[\\,$|]/g, '\\$&');
 
 // Slashes are encoded too: some gateways merge the two in "http://", and the search then finds nothing.
-// The SMART launcher merges "//" anywhere in a URL, so the slashes are encoded too.
 const fullToken = ({ system, code }: Code): string =>
   encodeURIComponent(`${escapeForSearch(system)}|${escapeForSearch(code)}`);
 

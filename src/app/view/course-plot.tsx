@@ -112,8 +112,12 @@ export function CoursePlot({ course, panel }: { course: Course; panel: Panel }) 
         {scores.length > 0 && <Fold title="The other scores over time">{() => scoreTracks.map(draw)}</Fold>}
         <div class="timeline">
           <div class="ticks" aria-hidden="true">
-            {ticks.map(({ at, label }) => (
-              <span key={at} style={{ left: `${(100 * across(at, course)) / WIDTH}%` }}>
+            {ticks.map(({ at, label, isMinor }) => (
+              <span
+                key={at}
+                class={isMinor ? 'minor' : undefined}
+                style={{ left: `${(100 * across(at, course)) / WIDTH}%` }}
+              >
                 {label}
               </span>
             ))}
