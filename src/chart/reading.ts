@@ -68,7 +68,7 @@ export const NOT_KNOWN: Reading = {
   history: undefined,
   doubt: undefined,
 };
-export const NONE_RECORDED: Reading = { ...NOT_KNOWN, basis: 'none-recorded', value: NO, evidence: [] };
+export const NONE_RECORDED: Reading = { ...NOT_KNOWN, basis: 'none-recorded', value: NO };
 
 export const recordedYes = (evidence: readonly Evidence[]): Reading => ({
   ...NOT_KNOWN,

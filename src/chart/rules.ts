@@ -2,7 +2,7 @@ import { type InputId, INPUTS, isInputId, type Limits } from './catalogue.js';
 import { exactly } from '../common/range.js';
 import { DEFAULT_LIMITS } from './inputs/laboratory-tests.js';
 import { Calendar } from '../common/calendar.js';
-import { isMeasureConcept, type MeasureConcept, MEASURES } from './concepts.js';
+import { isMeasureConcept, type MeasureConcept, MEASURES, quantityOf } from './concepts.js';
 import type { Mappings } from './mapping-files.js';
 import { Terminology } from './terminology.js';
 import { convert, dDimerAssay, Units } from './units.js';
@@ -53,7 +53,7 @@ function assumable(id: string): InputId {
 function buildLimits(units: Units, settings: Readonly<Record<string, LimitSetting>>): ChartRules['limits'] {
   const limits = new Map<MeasureConcept, SourcedLimits>();
   for (const concept of Object.keys(MEASURES).filter(isMeasureConcept)) {
-    const fallback = DEFAULT_LIMITS[concept] ?? DEFAULT_LIMITS[MEASURES[concept].quantity];
+    const fallback = DEFAULT_LIMITS[concept] ?? DEFAULT_LIMITS[quantityOf(concept)];
     if (fallback) limits.set(concept, { ...fallback, origin: 'default' });
   }
 
@@ -73,7 +73,7 @@ function buildLimits(units: Units, settings: Readonly<Record<string, LimitSettin
     if (name !== quantity && name !== 'urea-nitrogen') continue;
     const assay = dDimerAssay(spelling);
     for (const concept of limits.keys()) {
-      if (MEASURES[concept].quantity === quantity && (!assay || concept === assay)) limits.set(concept, own);
+      if (quantityOf(concept) === quantity && (!assay || concept === assay)) limits.set(concept, own);
     }
   }
   return new Map([...limits, ...set]);

@@ -42,8 +42,8 @@ function asReading(id: InputId, given: NonNullable<Entered[InputId]>, { history 
   if (given === 'unknown') return NOT_KNOWN;
   if (given === 'unreadable')
     return { ...inDoubt('the cell cannot be read', []), value: INPUTS[id].question ? undefined : INPUTS[id].plausible };
-  if (!('written' in given)) return { ...NOT_KNOWN, basis: 'entered', value: given, evidence: [], history };
-  if (given.problem) return { ...NOT_KNOWN, value: INPUTS[id].plausible, evidence: [], unusable: given, history };
+  if (!('written' in given)) return { ...NOT_KNOWN, basis: 'entered', value: given, history };
+  if (given.problem) return { ...NOT_KNOWN, value: INPUTS[id].plausible, unusable: given, history };
   return { ...NOT_KNOWN, basis: 'entered', value: given, evidence: [given], history };
 }
 

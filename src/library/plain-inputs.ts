@@ -1,6 +1,6 @@
 // Values that a program already holds. A mistake in the call throws; a value that is only implausible is reported.
 import { type InputId, INPUTS, isInputId } from '../chart/catalogue.js';
-import { type MeasureConcept, MEASURES } from '../chart/concepts.js';
+import { type MeasureConcept, MEASURES, quantityOf } from '../chart/concepts.js';
 import type { Measurement } from '../chart/facts.js';
 import { measure } from '../chart/measure.js';
 import type { ChartRules } from '../chart/rules.js';
@@ -49,7 +49,7 @@ export function enteredFrom(inputs: unknown, rules: ChartRules): { entered: Ente
   const entered: Entered = {};
   const problems: string[] = [];
   for (const [name, given] of Object.entries(inputs)) {
-    const id = isVariant(name) ? MEASURES[name].quantity : name;
+    const id = isVariant(name) ? quantityOf(name) : name;
     if (!isInputId(id)) throw new TypeError(`No input is called ${JSON.stringify(name)}.`);
     if (isAbsent(given)) continue;
     if (entered[id]) throw new TypeError(`${id} is given twice.`);

@@ -12,12 +12,10 @@ import {
   order,
   procedure,
 } from '../support/resources.js';
-import { flow, judgeWell, NO_VITALS, round, spo2 } from '../support/verdict.js';
+import { flow, judgeWell, lactate, NO_VITALS, round, spo2, TRANSPLANT } from '../support/verdict.js';
 
 const ILL_FOR_DAYS = covid(5 * DAYS);
-const TRANSPLANT = condition('Z94.0', 900 * DAYS);
 const icu = (ended?: number) => encounter('IMP', 5, ended, { type: [coded('305351004')] });
-const lactate = (value: number, hoursAgo = 1) => observation('2524-7', value, 'mmol/L', hoursAgo);
 const MIDDLING: Changes = { age: 72, crp: 90 };
 const HIGH: Changes = { age: 88, crp: 250, bun: 45, creatinine: 1.9, lymphocytes: 0.5 };
 

@@ -20,9 +20,8 @@ import {
   quantity,
   verification,
 } from '../support/resources.js';
-import { fio2, flow, spo2 } from '../support/verdict.js';
+import { device, fio2, flow, spo2 } from '../support/verdict.js';
 
-const device = (code: string, hoursAgo = 1) => answer('107117-4', code, hoursAgo);
 const [CANNULA, RESERVOIR, HIGH_FLOW, OXYGEN] = ['336623009', '427591007', '426854004', '57485005'];
 const [INVASIVE, MASK, CPAP, EXTUBATION] = ['1258985005', '428311008', '47545007', '309812005'];
 const [DIALYSIS, INTENSIVE_CARE, NO_RESUSCITATION, FOR_RESUSCITATION] = [

@@ -5,7 +5,7 @@ import type { Site } from '../../src/site/site.js';
 import { assess } from '../../src/verdict/assessment.js';
 import { expectValidCard } from './cds-hooks-rules.js';
 import { chartOf, defaultSite } from './chart.js';
-import { type Changes, encounter, NOW, observation, wellChart } from './resources.js';
+import { answer, type Changes, coded, condition, DAYS, encounter, NOW, observation, wellChart } from './resources.js';
 
 export function judge(
   resources: readonly unknown[],
@@ -36,7 +36,12 @@ export const judgeWell = (changes: Changes = {}, ...more: readonly unknown[]) =>
 
 export const EMERGENCY = encounter('EMER', 5);
 export const CLINIC = encounter('AMB', 3);
+export const ICU = encounter('IMP', 5, undefined, { type: [coded('305351004')] });
+export const HOME_OXYGEN = condition('Z99.81', 900 * DAYS);
+export const TRANSPLANT = condition('Z94.0', 900 * DAYS);
 
+export const device = (code: string, hoursAgo = 1): FhirResource => answer('107117-4', code, hoursAgo);
+export const lactate = (value: number, hoursAgo = 1): FhirResource => observation('2524-7', value, 'mmol/L', hoursAgo);
 export const flow = (litres: number, hoursAgo = 1): FhirResource => observation('3151-8', litres, 'L/min', hoursAgo);
 export const fio2 = (percent: number, hoursAgo = 1): FhirResource => observation('3150-0', percent, '%', hoursAgo);
 export const spo2 = (percent: number, hoursAgo = 1, fields?: object): FhirResource =>

@@ -6,24 +6,11 @@ import { type Entered, withEntered } from '../../src/chart/situation.js';
 import { assess } from '../../src/verdict/assessment.js';
 import { news2Change } from '../../src/verdict/news2-trend.js';
 import { chartOf, defaultSite } from '../support/chart.js';
-import {
-  answer,
-  type Changes,
-  condition,
-  covid,
-  DAYS,
-  finding,
-  NOW,
-  observation,
-  patient,
-  quantity,
-} from '../support/resources.js';
-import { fio2, flow, judge, round, spo2 } from '../support/verdict.js';
+import { type Changes, covid, DAYS, finding, NOW, observation, patient, quantity } from '../support/resources.js';
+import { device, fio2, flow, HOME_OXYGEN, judge, round, spo2 } from '../support/verdict.js';
 
 const ILL = [patient(), covid(5 * DAYS)];
-const device = (code: string, hoursAgo = 1) => answer('107117-4', code, hoursAgo);
 const [CANNULA, HIGH_FLOW, RESERVOIR, MASK_VENTILATION] = ['336623009', '426854004', '427591007', '428311008'];
-const HOME_OXYGEN = condition('Z99.81', 900 * DAYS);
 
 const withOxygen = (...entries: unknown[]) => judge([...ILL, ...round(1, { flow: null }), ...entries]);
 const rounds = (...all: [number, Changes][]) => all.flatMap(([hoursAgo, changes]) => round(hoursAgo, changes));

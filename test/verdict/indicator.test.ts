@@ -6,7 +6,6 @@ import { exactly } from '../../src/common/range.js';
 import { assess } from '../../src/verdict/assessment.js';
 import { chartOf, defaultSite } from '../support/chart.js';
 import {
-  answer,
   type Changes,
   clinical,
   coded,
@@ -21,9 +20,20 @@ import {
   quantity,
   wellChart,
 } from '../support/resources.js';
-import { fio2, flow, judge, judgeWell, NO_VITALS, round, spo2 } from '../support/verdict.js';
+import {
+  device,
+  fio2,
+  flow,
+  HOME_OXYGEN,
+  ICU,
+  judge,
+  judgeWell,
+  lactate,
+  NO_VITALS,
+  round,
+  spo2,
+} from '../support/verdict.js';
 
-const device = (code: string, hoursAgo = 1) => answer('107117-4', code, hoursAgo);
 const [CANNULA, RESERVOIR, INVASIVE, UNSTATED, NON_INVASIVE] = [
   '336623009',
   '427591007',
@@ -32,8 +42,6 @@ const [CANNULA, RESERVOIR, INVASIVE, UNSTATED, NON_INVASIVE] = [
   '428311008',
 ];
 const TARGET = spo2(89, 1, { referenceRange: [{ low: quantity(88, '%'), high: quantity(92, '%') }] });
-const HOME_OXYGEN = condition('Z99.81', 900 * DAYS);
-const ICU = encounter('IMP', 5, undefined, { type: [coded('305351004')] });
 
 type Case = [name: string, changes: Changes, more: unknown[], indicator: string, reason?: string];
 
@@ -237,7 +245,6 @@ describe('severity', () => {
 });
 
 describe('dangerous results', () => {
-  const lactate = (value: number, hoursAgo = 1) => observation('2524-7', value, 'mmol/L', hoursAgo);
   const potassium = (value: number, fields?: object) => observation('2823-3', value, 'mmol/L', 1, fields);
   const creatinine = (value: number, hoursAgo: number) => observation('2160-0', value, 'mg/dL', hoursAgo);
   const flag = (code: string) => ({

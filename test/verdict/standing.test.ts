@@ -1,22 +1,10 @@
 // What may be said of each score. The points are added up by hand from the tables in docs/scores.md.
 import { expect, test } from 'vitest';
 import { bandWords } from '../../src/cards/score-lines.js';
-import {
-  type Changes,
-  coded,
-  condition,
-  covid,
-  DAYS,
-  encounter,
-  NO_LABS,
-  patient,
-  wellChart,
-} from '../support/resources.js';
-import { judge, judgeWell, NO_VITALS } from '../support/verdict.js';
+import { type Changes, condition, covid, DAYS, NO_LABS, patient, wellChart } from '../support/resources.js';
+import { ICU, judge, judgeWell, NO_VITALS, TRANSPLANT } from '../support/verdict.js';
 
-const TRANSPLANT = condition('Z94.0', 900 * DAYS);
 const SHOCK = condition('R65.21', 3);
-const ICU = encounter('IMP', 5, undefined, { type: [coded('305351004')] });
 
 function standingOf(id: string, { assessment }: ReturnType<typeof judge>) {
   const standing = assessment.standings.find(({ score }) => score.id === id);

@@ -1,9 +1,9 @@
 // How the laboratory's results are read.
-import { hull, NO, type Range, YES } from '../../common/range.js';
+import { hull, type Range, YES } from '../../common/range.js';
 import type { Concept } from '../concepts.js';
 import type { Excerpt } from '../excerpt.js';
 import type { Measurement } from '../facts.js';
-import { NOT_KNOWN, type Reading } from '../reading.js';
+import { NONE_RECORDED, type Reading } from '../reading.js';
 import { LABORATORY_HOURS, latest, type Timeline } from '../timeline.js';
 import { type InputDefinition, number, yesNo } from './declare.js';
 import { derived, groupByTime } from './derived.js';
@@ -90,10 +90,7 @@ export const LABORATORY = {
       if (current.length > 0 || flagged.length === 0) return record.yesIfAny(current);
       const [stale] = latest(flagged);
       return {
-        ...NOT_KNOWN,
-        basis: 'none-recorded',
-        value: NO,
-        evidence: [],
+        ...NONE_RECORDED,
         stale: stale && { ...stale, ...YES, problem: undefined },
       };
     },

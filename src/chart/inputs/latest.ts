@@ -87,7 +87,7 @@ function choose(items: readonly Datum[], hours: number, record: Excerpt, time: T
   const value = record.isUnread || unusable ? record.plausible : undefined;
   const candidate = worstOf(evidence, record.normal ?? record.plausible);
   const stale = first ? undefined : worstOf(time.lastBefore(history, hours), record.normal ?? record.plausible);
-  return { ...NOT_KNOWN, value, evidence: [], unusable, candidate, stale, history };
+  return { ...NOT_KNOWN, value, unusable, candidate, stale, history };
 }
 
 /** The latest usable value in the last `hours`, or at presentation the first. A newer unusable one makes it unknown. */

@@ -35,7 +35,7 @@ function partOfLevel(partOf: (level: OxygenLevel) => Datum | undefined, quantity
     if (highest && !unusable)
       return { ...NOT_KNOWN, basis: 'recorded', value: highest, evidence: [highest], candidate: other };
     if (!(unusable ?? last ?? other)) return NOT_KNOWN;
-    return { ...NOT_KNOWN, evidence: [], unusable, stale: highest ? undefined : last, candidate: other ?? highest };
+    return { ...NOT_KNOWN, unusable, stale: highest ? undefined : last, candidate: other ?? highest };
   };
 }
 

@@ -1,6 +1,13 @@
 import { type Calendar, isUndated, isVague, type Span } from '../../common/calendar.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
-import { GCS_ANSWERS, isMeasureConcept, type Meaning, type MeasureConcept, measureOf, MEASURES } from '../concepts.js';
+import {
+  GCS_ANSWERS,
+  isMeasureConcept,
+  type Meaning,
+  type MeasureConcept,
+  measureOf,
+  quantityOf,
+} from '../concepts.js';
 import { type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
 import { FLAGGED_TESTS, type FlaggedTest } from '../inputs/laboratory-tests.js';
 import { measure, type Provenance } from '../measure.js';
@@ -33,8 +40,8 @@ function candidateMeasures(questions: readonly Meaning[]): readonly MeasureConce
   const measures = questions.filter(isMeasureConcept);
   if (measures.length < 2) return measures;
   if (measures.includes('pao2')) return ['pao2'];
-  const specific = measures.filter((concept) => concept !== MEASURES[concept].quantity);
-  const general = specific.map((concept) => MEASURES[concept].quantity).filter(isMeasureConcept);
+  const specific = measures.filter((concept) => concept !== quantityOf(concept));
+  const general = specific.map(quantityOf).filter(isMeasureConcept);
   if (specific.length > 0) return specific.length === 1 ? specific : general;
   return measures;
 }

@@ -76,7 +76,7 @@ export function explainedResults(panel: Panel): ResultFormat<string> {
       const heading = `━━ ${printable(patient.id)}`;
       if ('skipped' in patient) return `${heading}: skipped, ${patient.skipped}\n\n`;
       const { at } = patient.situation;
-      const blocks = blocksOf(assess(patient.situation, panel)).map((lines) => lines.join('\n'));
+      const blocks = blocksOf(assess(patient.situation, panel, patient.inputs)).map((lines) => lines.join('\n'));
       return `${heading}${at === undefined ? '' : `, as of ${timeText(at)}`}\n\n${blocks.join('\n\n')}\n\n`;
     },
   };

@@ -1,6 +1,13 @@
 // From a header, or the name of a measurement, to what it gives.
 import { INPUT_IDS, type InputId, isInputId } from '../../../chart/catalogue.js';
-import { isMeasureConcept, type MeasureConcept, measureOf, MEASURES, type Quantity } from '../../../chart/concepts.js';
+import {
+  isMeasureConcept,
+  type MeasureConcept,
+  measureOf,
+  MEASURES,
+  type Quantity,
+  quantityOf,
+} from '../../../chart/concepts.js';
 import type { Terminology } from '../../../chart/terminology.js';
 import { HISTORY_WORDS, OTHER_SPELLINGS, USUAL_NAMES } from './usual-headers.js';
 
@@ -52,10 +59,9 @@ const WRITTEN_FORMS: Readonly<Record<string, readonly Target[]>> = {
 function targetsOf(name: string, unit: string): readonly Target[] {
   if (Object.hasOwn(WRITTEN_FORMS, name)) return WRITTEN_FORMS[name] ?? [];
   const share = `${name}-percent`;
-  if (unit === '%' && isMeasureConcept(share)) return [{ input: MEASURES[share].quantity, concept: share }];
+  if (unit === '%' && isMeasureConcept(share)) return [{ input: quantityOf(share), concept: share }];
   // A saturation "on air" is often from before the oxygen that the rest of its row describes.
-  if (isMeasureConcept(name))
-    return measureOf(name)?.implies ? [] : [{ input: MEASURES[name].quantity, concept: name }];
+  if (isMeasureConcept(name)) return measureOf(name)?.implies ? [] : [{ input: quantityOf(name), concept: name }];
   return isInputId(name) ? [{ input: name, concept: undefined }] : [];
 }
 
