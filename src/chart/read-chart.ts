@@ -4,7 +4,7 @@ import type { Chart, Gap } from './chart.js';
 import { type Clock, type Eligibility, type Episode, findEpisode } from './episode.js';
 import { declaredBy, Excerpt } from './excerpt.js';
 import { FactIndex } from './fact-index.js';
-import type { Readings } from './reading.js';
+import { NOT_KNOWN, type Readings } from './reading.js';
 import type { ChartRules } from './rules.js';
 import { type Circumstances, NOTHING_KNOWN, settle, type Situation, type Unrecognised } from './situation.js';
 import { LABORATORY_HOURS, Timeline } from './timeline.js';
@@ -28,7 +28,8 @@ export function readInputs(index: FactIndex, time: Timeline, gaps: readonly Gap[
   const unread = gaps.length > 0 ? new Set(gaps.flatMap(({ topics }) => topics)) : undefined;
   const readings: Record<InputId, Readings[InputId]> = { ...NOTHING_KNOWN.recorded };
   for (const [id, declared] of DECLARED) {
-    readings[id] = declared.input.read(new Excerpt(declared, index, time, unread?.has(id) ?? false), time);
+    const reading = declared.input.read(new Excerpt(declared, index, time, unread?.has(id) ?? false), time);
+    if (reading !== NOT_KNOWN) readings[id] = reading;
   }
   return readings;
 }

@@ -38,7 +38,8 @@ export function containedIn(resource: Json, field: unknown): Json | undefined {
 export function idsOf(resource: Json, type: string, fullUrl: unknown): string[] {
   const entryId = typeof fullUrl === 'string' ? idInReference(fullUrl, type) : undefined;
   const own = textOf(resource.id);
-  return [own, entryId === own ? undefined : entryId].filter((id) => id !== undefined);
+  if (entryId === undefined || entryId === own) return own === undefined ? [] : [own];
+  return own === undefined ? [entryId] : [own, entryId];
 }
 
 export const sourceOf = (resource: Json, type: string): string | undefined =>

@@ -98,7 +98,7 @@ export function inputsOf({ readings, began = -Infinity }: Situation): Inputs {
   const inputs = { ...NO_INPUTS };
   for (const id of INPUT_IDS) {
     const { value, candidate, stale } = readings[id];
-    inputs[id] = value;
+    if (value) inputs[id] = value;
     const last = candidate ?? (stale && stale.end >= began ? stale : undefined);
     if (last) (inputs.lastKnown ??= {})[id] = last;
   }

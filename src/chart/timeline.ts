@@ -18,6 +18,7 @@ export function latest<Item extends Span>(items: readonly Item[]): readonly Item
 }
 
 function first<Item extends Span>(items: readonly Item[]): readonly Item[] {
+  if (items.length < 2) return items;
   const oldest = oldestEnd(items);
   return items.filter((item) => item.start <= oldest);
 }

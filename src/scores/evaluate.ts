@@ -1,7 +1,7 @@
 import { logistic, logit } from '../common/log-odds.js';
 import type { InputId, Inputs } from '../chart/catalogue.js';
-import { explore, type LinkedTerms, type Tally, type Possibilities, type Swing } from './linked-terms.js';
 import { exceeds, type Range, reaches } from '../common/range.js';
+import type { Possibilities, Swing, Tally } from './possibilities.js';
 import type { Band, Score } from './score.js';
 import type { Term } from './terms.js';
 
@@ -54,15 +54,15 @@ function bandOf(score: Score, total: Tally): Band | undefined {
 }
 
 function widen(start: Swing, groups: readonly Swing[]): Swing {
-  const least = { sum: start.least.sum, peak: start.least.peak };
-  const most = { sum: start.most.sum, peak: start.most.peak };
-  for (const group of groups) {
-    least.sum += group.least.sum;
-    least.peak = Math.max(least.peak, group.least.peak);
-    most.sum += group.most.sum;
-    most.peak = Math.max(most.peak, group.most.peak);
+  let { sum: leastSum, peak: leastPeak } = start.least;
+  let { sum: mostSum, peak: mostPeak } = start.most;
+  for (const { least, most } of groups) {
+    leastSum += least.sum;
+    leastPeak = Math.max(leastPeak, least.peak);
+    mostSum += most.sum;
+    mostPeak = Math.max(mostPeak, most.peak);
   }
-  return { least, most };
+  return { least: { sum: leastSum, peak: leastPeak }, most: { sum: mostSum, peak: mostPeak } };
 }
 
 /** Whether the other open groups can come out so that this swing crosses from one band to another. */
@@ -82,15 +82,20 @@ function missingInputs(explored: readonly Possibilities[]): InputId[] {
   return missing;
 }
 
+const isStepped = (group: Possibilities): boolean => !group.continuous && group.tallies.length > 1;
+
 function decisiveInputs(score: Score, explored: readonly Possibilities[]): InputId[] {
   const decisive: InputId[] = [];
-  const isStepped = (group: Possibilities): boolean => !group.continuous && group.tallies.length > 1;
+  const start = { least: startOf(score), most: startOf(score) };
+  const allStepped = explored.filter(isStepped);
+  // A smooth term can stop anywhere between its ends, so it only widens the swing.
+  const allOthers = explored.filter((group) => !isStepped(group));
+  const aroundStepped = widen(start, allOthers);
   for (const group of explored) {
     if (group.swings.length === 0) continue;
-    const stepped = explored.filter((other) => other !== group && isStepped(other));
-    // A smooth term can stop anywhere between its ends, so it only widens the swing.
-    const rest = explored.filter((other) => other !== group && !isStepped(other));
-    const around = widen({ least: startOf(score), most: startOf(score) }, rest);
+    const isOther = (other: Possibilities): boolean => other !== group;
+    const stepped = allStepped.filter(isOther);
+    const around = isStepped(group) ? aroundStepped : widen(start, allOthers.filter(isOther));
     for (const swing of group.swings) {
       if (!decisive.includes(swing.input) && canCrossBand(score, widen(around, [swing]), stepped)) {
         decisive.push(swing.input);
@@ -133,17 +138,16 @@ function boundsOf(score: Score, groups: readonly Swing[]): Bounds {
   };
 }
 
-/** What groups have already come to for these inputs. A pooled score shares its groups with the scores that it pools. */
-export type Explored = Map<LinkedTerms, Possibilities>;
+const NONE: readonly Evaluation[] = [];
 
-function exploreAll({ groups, pool }: Score, inputs: Inputs, known?: Explored): Possibilities[] {
-  const read = pool?.guarded(inputs) ?? inputs;
-  const shared = read === inputs ? known : undefined;
-  return groups.map((group) => {
-    const found = shared?.get(group) ?? explore(group, read);
-    shared?.set(group, found);
-    return found;
-  });
+function exploreAll({ groups, pool }: Score, inputs: Inputs, earlier: readonly Evaluation[]): Possibilities[] {
+  if (!pool) return groups.map((group) => group.explore(inputs));
+  const read = pool.guarded(inputs);
+  const known = read === inputs ? earlier : NONE;
+  return pool.parts.map(
+    ({ score, group, position }) =>
+      known.find((other) => other.score === score)?.explored[position] ?? group.explore(read),
+  );
 }
 
 function weighted({ pool }: Score, explored: readonly Swing[]): readonly Swing[] {
@@ -160,13 +164,14 @@ function weighted({ pool }: Score, explored: readonly Swing[]): readonly Swing[]
 }
 
 export const boundsAt = (score: Score, inputs: Inputs): Bounds =>
-  boundsOf(score, weighted(score, exploreAll(score, inputs)));
+  boundsOf(score, weighted(score, exploreAll(score, inputs, NONE)));
 
-export function evaluate(score: Score, inputs: Inputs, known?: Explored): Evaluation {
+/** `earlier` are other scores' evaluations of the same inputs, whose work a pooled score need not repeat. */
+export function evaluate(score: Score, inputs: Inputs, earlier: readonly Evaluation[] = NONE): Evaluation {
   const reason = score.notApplicable?.(inputs);
   if (reason !== undefined) return { score, result: { id: score.id, status: 'not-applicable', reason }, explored: [] };
 
-  const explored = exploreAll(score, inputs, known);
+  const explored = exploreAll(score, inputs, earlier);
   const { low, high, lowBand, highBand } = boundsOf(score, weighted(score, explored));
   const result: Scored = { id: score.id, status: low === high ? 'complete' : 'bounded', low, high };
   if (lowBand && lowBand === highBand) result.band = lowBand.id;
@@ -185,7 +190,7 @@ export function evaluate(score: Score, inputs: Inputs, known?: Explored): Evalua
 /** What each row of the score's table adds, before any link function. */
 export function contributions(score: Score, inputs: Inputs): Contribution[] {
   return score.rows.map(({ term, alone }) => {
-    const { least, most } = explore(alone, inputs);
+    const { least, most } = alone.explore(inputs);
     return { term, low: least.sum, high: most.sum };
   });
 }

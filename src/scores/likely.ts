@@ -1,7 +1,6 @@
 // One value for each input, and so one result for each score, where the record gives only a range or nothing.
 import { INPUT_IDS, type InputId, INPUTS, type Inputs, isYes, type Value } from '../chart/catalogue.js';
 import { exactly, NO } from '../common/range.js';
-import { middleTally } from './linked-terms.js';
 import type { Score } from './score.js';
 
 /** What admitted patients have: the median or the commoner answer, and for a test its 10th and 90th centiles. */
@@ -47,8 +46,8 @@ export function likelyInputsFor(typical: TypicalValues): (inputs: Inputs) => Inp
     for (const [id, fallback] of fallbacks) {
       const given = inputs[id];
       if (given && given.low === given.high) continue;
-      const known = likelyValue(id, given) ?? likelyValue(id, lastKnown?.[id]);
-      likely[id] = known ?? fallback;
+      const value = likelyValue(id, given) ?? likelyValue(id, lastKnown?.[id]) ?? fallback;
+      if (value !== given) likely[id] = value;
     }
     // A confused patient does not score 15.
     if (isYes(likely, 'confusion') && likely.gcs?.low === 15) likely.gcs = CONFUSED_GCS;
@@ -58,7 +57,7 @@ export function likelyInputsFor(typical: TypicalValues): (inputs: Inputs) => Inp
 
 /** The sum of a score's terms at exact inputs, before its link. An open reference limit takes its middle. */
 export const likelySum = ({ groups, intercept = 0 }: Pick<Score, 'groups' | 'intercept'>, likely: Inputs): number =>
-  groups.reduce((sum, group) => sum + middleTally(group, likely).sum, intercept);
+  groups.reduce((sum, group) => sum + group.middleSum(likely), intercept);
 
 /** The one result that stands for a score, whether or not it applies. `likely` comes from `likelyInputsFor`. */
 export function likelyResult(score: Score, likely: Inputs): number {

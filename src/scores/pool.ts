@@ -3,7 +3,7 @@ import { type InputId, type Inputs } from '../chart/catalogue.js';
 import { logit } from '../common/log-odds.js';
 import { exactly } from '../common/range.js';
 import type { TypicalValues } from './likely.js';
-import { type LinkedTerms, middleTally } from './linked-terms.js';
+import type { LinkedTerms } from './linked-terms.js';
 import type { Score } from './score.js';
 
 /** models/outlook.json */
@@ -23,6 +23,8 @@ export interface OutlookModel {
 export interface Part {
   readonly score: Score;
   readonly group: LinkedTerms;
+  /** Among that score's groups. */
+  readonly position: number;
   readonly weight: number;
 }
 
@@ -65,7 +67,12 @@ export function poolOf(model: Omit<OutlookModel, 'typical'>, scores: readonly Sc
     const share = model.slope / scores.length / sd;
     const [atZero, atOne] = [0, 1].map((sum) => onPoolScale(score, (score.intercept ?? 0) + sum)) as [number, number];
     intercept += share * (atZero - mean);
-    return pooledGroups(score).map((group) => ({ score, group, weight: share * (atOne - atZero) }));
+    return pooledGroups(score).map((group) => ({
+      score,
+      group,
+      position: score.groups.indexOf(group),
+      weight: share * (atOne - atZero),
+    }));
   });
   return {
     intercept,
@@ -73,7 +80,7 @@ export function poolOf(model: Omit<OutlookModel, 'typical'>, scores: readonly Sc
     guarded,
     likelySum(likely) {
       const inputs = guarded(likely);
-      return parts.reduce((sum, { group, weight }) => sum + weight * middleTally(group, inputs).sum, intercept);
+      return parts.reduce((sum, { group, weight }) => sum + weight * group.middleSum(inputs), intercept);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { type InputId, type Inputs, isLaboratory } from '../chart/catalogue.js';
-import { explore, type LinkedTerms, linkTerms } from './linked-terms.js';
+import { type LinkedTerms, linkTerms } from './linked-terms.js';
 import type { Range } from '../common/range.js';
-import type { Pool } from './pool.js';
+import type { Part, Pool } from './pool.js';
 import type { Axis, Term } from './terms.js';
 
 export interface Band {
@@ -87,10 +87,21 @@ export interface Score extends ScoreDefinition {
   readonly scale: Range;
   /** The inputs of its terms. */
   readonly inputs: readonly InputId[];
+  /** For each of them, the groups that it is in, with the weight of their points. */
+  readonly partsByInput: ReadonlyMap<InputId, readonly Pick<Part, 'group' | 'weight'>[]>;
   /** Those of them that it grades against a normal range, and the laboratory tests that score by themselves. */
   readonly gradedInputs: readonly InputId[];
   readonly tests: readonly InputId[];
 }
+
+// Every score then has every field, in one order, so that the hot loops see one shape.
+// prettier-ignore
+const UNSET: Record<keyof ScoreDefinition, undefined> = {
+  name: undefined, outcome: undefined, citation: undefined, url: undefined, unit: undefined, terms: undefined,
+  intercept: undefined, pool: undefined, link: undefined, bands: undefined, notes: undefined, notApplicable: undefined,
+  outcomeMet: undefined, alsoReads: undefined, estimate: undefined, advisory: undefined, cohort: undefined,
+  earlyWarning: undefined, countsFromDiagnosis: undefined,
+};
 
 function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSettings = {}): Score {
   const { pool, link = (sum: number) => sum } = definition;
@@ -100,9 +111,10 @@ function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSe
   const terms = pool ? groups.flatMap(({ members }) => members.map(({ term }) => term)) : definition.terms;
   const axes = groups.flatMap((group) => group.axes);
   const total = (end: 'least' | 'most'): number =>
-    link(parts.reduce((sum, { group, weight }) => sum + weight * explore(group, {})[end].sum, intercept));
+    link(parts.reduce((sum, { group, weight }) => sum + weight * group.explore({})[end].sum, intercept));
   const inputsOf = (some: readonly Axis[]): InputId[] => [...new Set(some.map(({ input }) => input))];
   return {
+    ...UNSET,
     ...definition,
     id,
     bands: moveBands(id, definition.bands, settings.bands ?? {}),
@@ -112,6 +124,9 @@ function prepareScore(id: string, definition: ScoreDefinition, settings: ScoreSe
     rows: definition.terms.flatMap((term) => linkTerms([term]).map((alone) => ({ term, alone }))),
     scale: { low: total('least'), high: total('most') },
     inputs: inputsOf(axes),
+    partsByInput: new Map(
+      inputsOf(axes).map((input) => [input, parts.filter(({ group }) => inputsOf(group.axes).includes(input))]),
+    ),
     gradedInputs: inputsOf(axes.filter(({ usesLimits }) => usesLimits)),
     tests: inputsOf(terms.flatMap((term) => (term.axes.length === 1 ? term.axes : []))).filter(isLaboratory),
   };
@@ -136,6 +151,7 @@ function moveBands(id: string, bands: readonly Band[], cutOffs: Readonly<Record<
     if (from > (start(next) ?? Infinity)) throw new Error(`The cut-offs of ${id} must rise from band to band.`);
     // The paper's observed risk belongs to the paper's cut-offs.
     const unmoved = from === band.from && start(next) === next?.from;
-    return { ...band, from, observed: unmoved ? band.observed : undefined };
+    const { level, orOneTermAt, soundsLow } = band;
+    return { id: band.id, from, level, orOneTermAt, soundsLow, observed: unmoved ? band.observed : undefined };
   });
 }

@@ -53,18 +53,18 @@ export interface Ladder {
 
 /** `base` points under the first step. `precision` rounds the value first, as a paper chart does. */
 export function ladder(base: number, rungs: readonly Step[], precision = 0): Ladder {
-  const thresholds = rungs.map((rung) => ('from' in rung ? rung.from - precision / 2 : rung.above));
+  const thresholds = Float64Array.from(rungs, (rung) => ('from' in rung ? rung.from - precision / 2 : rung.above));
   const strict = rungs.map((rung) => 'above' in rung);
   const levels = [base, ...rungs.map((rung) => rung.points)];
   const describe = (rung: Step, [ifFrom, ifAbove]: readonly [string, string], points: number): string =>
     `${'from' in rung ? ifFrom : ifAbove} ${+('from' in rung ? rung.from : rung.above).toPrecision(4)}: ${points}`;
   return {
-    cuts: thresholds.map((threshold, index) => (strict[index] ? justAbove(threshold) : threshold)),
+    cuts: Array.from(thresholds, (threshold, index) => (strict[index] ? justAbove(threshold) : threshold)),
     points(value) {
       let passed = 0;
-      for (const threshold of thresholds) {
+      for (; passed < thresholds.length; passed++) {
+        const threshold = thresholds[passed] as number;
         if (!(strict[passed] ? exceeds(value, threshold) : reaches(value, threshold))) break;
-        passed++;
       }
       return levels[passed] ?? base;
     },

@@ -1,4 +1,5 @@
 // One hospital's set-up, ready to use. The service, the commands and the app in the browser all build it here.
+import { isLaboratory } from '../chart/catalogue.js';
 import { inputsRead, type Panel } from '../verdict/panel.js';
 import { likelyInputsFor } from '../scores/likely.js';
 import type { OutlookModel } from '../scores/pool.js';
@@ -85,6 +86,7 @@ async function buildService(
     news2,
     priority,
     inputs,
+    tests: inputs.filter(isLaboratory),
     typical,
     likelyInputs: likelyInputsFor(typical),
     queries,

@@ -2,7 +2,7 @@
 import { type InputId, type Inputs, isYes } from '../chart/catalogue.js';
 import { inputsOf, type Situation } from '../chart/situation.js';
 import { HOUR } from '../common/calendar.js';
-import { evaluate, type Evaluation, type Explored } from '../scores/evaluate.js';
+import { evaluate, type Evaluation } from '../scores/evaluate.js';
 import { criticalPhaseSign } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
 import { type Plan, planOf } from './action.js';
@@ -46,10 +46,10 @@ const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined 
 export function assess(situation: Situation, panel: Panel, inputs = inputsOf(situation)): Assessment {
   const { readings, at = NaN, presentation, diagnosis, setting } = situation;
   const { definition } = panel;
-  const explored: Explored = new Map();
-  const evaluations = panel.scores.map((score) => evaluate(score, inputs, explored));
+  const evaluations: Evaluation[] = [];
+  for (const score of panel.scores) evaluations.push(evaluate(score, inputs, evaluations));
   const evaluationOf = (score: Score): Evaluation =>
-    evaluations.find((known) => known.score === score) ?? evaluate(score, inputs, explored);
+    evaluations.find((known) => known.score === score) ?? evaluate(score, inputs, evaluations);
 
   const news2 = evaluationOf(panel.news2);
   const news2Bounds = news2.result.status === 'not-applicable' ? { low: 0, high: 0 } : news2.result;

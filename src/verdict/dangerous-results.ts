@@ -1,5 +1,5 @@
 // The few results that no score flags, and beside which nothing may be called calm. It is no general laboratory alert.
-import { type InputId, INPUTS, type Inputs, isLaboratory, isYes } from '../chart/catalogue.js';
+import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
 import type { Datum, Evidence } from '../chart/facts.js';
 import { isDatum, isMeasurement, type Reading } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
@@ -74,19 +74,19 @@ function judge(id: InputId, result: Datum, situation: Situation, inputs: Inputs,
   return isMeasurement(result) && result.isCritical ? { why: 'marked-critical' as const } : undefined;
 }
 
-/** `ids` are the inputs that the service reads. Of values that cannot be ordered, any may be the true one. */
+/** `tests` are those that the service reads. Of values that cannot be ordered, any may be the true one. */
 export function dangerousResults(
   situation: Situation,
   inputs: Inputs,
-  ids: readonly InputId[],
+  tests: readonly InputId[],
   thresholds: Thresholds,
 ): DangerousResult[] {
   const { readings, began = -Infinity } = situation;
   const found: DangerousResult[] = [];
   const onDialysis = isYes(inputs, 'chronic-dialysis');
-  for (const input of ids) {
+  for (const input of tests) {
+    if (onDialysis && (input === 'urea' || input === 'creatinine')) continue;
     const { evidence, candidate, stale, unusable } = readings[input];
-    if (!isLaboratory(input) || (onDialysis && (input === 'urea' || input === 'creatinine'))) continue;
     for (const result of [...evidence, candidate, unusable, stale]) {
       if (!result || !isDatum(result) || result.end < began) continue;
       const finding = judge(input, result, situation, inputs, thresholds);

@@ -73,7 +73,7 @@ export function findingsOf(situation: Situation, inputs: Inputs, news2: Bounds, 
   if (countsOxygen && isRising && isOxygenUsual === false)
     warn(wasOnOxygen ? 'oxygen-rising' : 'oxygen-started', 'on-oxygen');
   else if (countsOxygen && oxygen?.isOn && isYes(inputs, 'oxygen-increased')) warn('oxygen-rising', 'on-oxygen');
-  const results = dangerousResults(situation, inputs, panel.inputs, thresholds);
+  const results = dangerousResults(situation, inputs, panel.tests, thresholds);
   const fresh = results.filter(({ isOld }) => !isOld);
   if (fresh.length > 0) warn('dangerous-result', ...fresh.map(({ input }) => input));
   const critical = (['ventilated-now', 'septic-shock'] as const).filter((id) => isYes(inputs, id));

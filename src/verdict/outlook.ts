@@ -6,7 +6,6 @@ import type { Situation } from '../chart/situation.js';
 import { exactly, NO, reaches } from '../common/range.js';
 import { boundsAt, type Evaluation, localRiskOver } from '../scores/evaluate.js';
 import { asValue, likelyResult, likelyValue } from '../scores/likely.js';
-import { middleTally } from '../scores/linked-terms.js';
 import type { Band, Score } from '../scores/score.js';
 import type { Panel } from './panel.js';
 import { mayQuoteLocalRisk, soundsLow, type Standing } from './standing.js';
@@ -84,9 +83,8 @@ const LEAST_EFFECT = 0.1;
 /** The known inputs that add the most to the lead, against a typical admitted patient who is on air and alert. */
 export function driversOf(score: Score, { readings }: Situation, inputs: Inputs, panel: Panel): InputId[] {
   const likely = panel.likelyInputs(inputs);
-  const parts = score.pool?.parts ?? score.groups.map((group) => ({ group, weight: 1 }));
   const effects: (readonly [InputId, number])[] = [];
-  for (const id of score.inputs) {
+  for (const [id, affected] of score.partsByInput) {
     const value = knownValue(readings[id]);
     if (!value || id === 'sex') continue;
     const [{ normal, question }, own] = [INPUTS[id], likely[id]];
@@ -94,9 +92,7 @@ export function driversOf(score: Score, { readings }: Situation, inputs: Inputs,
     const usual = panel.typical[id];
     const reference = question ? NO : usual && asValue(usual, usual.value);
     if (!reference) continue;
-    const affected = parts.filter(({ group }) => group.axes.some(({ input }) => input === id));
-    const sum = (): number =>
-      affected.reduce((all, part) => all + part.weight * middleTally(part.group, likely).sum, 0);
+    const sum = (): number => affected.reduce((all, part) => all + part.weight * part.group.middleSum(likely), 0);
     const withOwn = sum();
     likely[id] = reference;
     const effect = withOwn - sum();

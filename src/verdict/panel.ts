@@ -19,6 +19,8 @@ export interface Panel {
   readonly priority: Score;
   /** From `inputsRead`. */
   readonly inputs: readonly InputId[];
+  /** Those of them that come from the laboratory. */
+  readonly tests: readonly InputId[];
   readonly typical: TypicalValues;
   readonly likelyInputs: (inputs: Inputs) => Inputs;
   /** Of the EHR that is being read, so that an order under its own code is seen to be open. */

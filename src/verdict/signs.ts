@@ -9,6 +9,7 @@ import { exceeds, reaches } from '../common/range.js';
 import { NEWS2_PARAMETERS, RED_SCORE } from '../scores/definitions/news2.js';
 import { boundsAt, contributions } from '../scores/evaluate.js';
 import { qsofaSigns } from '../scores/qsofa.js';
+import type { Axis } from '../scores/terms.js';
 import { amountOf } from './oxygen.js';
 import type { Panel } from './panel.js';
 import { type Indicator, INDICATORS, louder, type Reason } from './verdict.js';
@@ -64,7 +65,7 @@ export function signsIn(
   if (news2.low < Math.min(RED_SCORE, thresholds.warningNews2)) return signs;
   const terms = contributions(panel.news2, inputs);
   const scoring = (least: number): InputId[] =>
-    terms.flatMap(({ term, low }) => (low >= least && term.axes[0]?.input) || []);
+    terms.filter(({ low }) => low >= least).map(({ term }) => (term.axes[0] as Axis).input);
   if (news2.low >= thresholds.criticalNews2) critical('news2-high', ...scoring(1));
   else if (news2.low >= thresholds.warningNews2)
     signs.push({ reason: 'news2-medium', level: 'warning', inputs: scoring(1) });

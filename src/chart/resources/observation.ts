@@ -37,7 +37,7 @@ export function clinicalTime(observation: Json, calendar: Calendar): Span | unde
 
 /** Of several codes for one number, the specific one wins; two that contradict each other leave the general one. */
 function candidateMeasures(questions: readonly Meaning[]): readonly MeasureConcept[] {
-  const measures = questions.filter(isMeasureConcept);
+  const measures = questions.every(isMeasureConcept) ? questions : questions.filter(isMeasureConcept);
   if (measures.length < 2) return measures;
   if (measures.includes('pao2')) return ['pao2'];
   const specific = measures.filter((concept) => concept !== quantityOf(concept));
@@ -122,6 +122,9 @@ function addFlag(
     addFinding(facts, about, 'critical-result', true, testName(holder.code));
 }
 
+const isMarkedCritical = ({ interpretation }: Json, terminology: Terminology): boolean =>
+  listOf(interpretation).some((flag) => terminology.resolve(flag)?.includes('critical-result'));
+
 function addStatement(
   facts: Fact[],
   holder: Json,
@@ -130,9 +133,7 @@ function addStatement(
   rules: ChartRules,
 ): void {
   const answers = answersIn(holder, rules.terminology);
-  const isCritical = listOf(holder.interpretation).some((flag) =>
-    rules.terminology.resolve(flag)?.includes('critical-result'),
-  );
+  const isCritical = holder.interpretation !== undefined && isMarkedCritical(holder, rules.terminology);
   const about = isCritical && given.isCritical === undefined ? { ...given, isCritical } : given;
   // UK Core gives the flow as the value of "patient on oxygen".
   const isFlow = questions.includes('oxygen-therapy') && isJson(holder.valueQuantity);
@@ -181,8 +182,8 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
   const mayMatter =
     questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
   const isUnmappedVital = questions.length === 0 && isVitalSign(observation);
-  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || isWithdrawn(status) || isAboutAnother(observation))
-    return true;
+  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || isWithdrawn(status)) return true;
+  if (observation.focus !== undefined && isAboutAnother(observation)) return true;
   if (status === 'registered') {
     if (questions.length > 0) facts.push(openOrder(observation, questions, clinicalTime(observation, rules.calendar)));
     return true;

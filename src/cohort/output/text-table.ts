@@ -7,7 +7,7 @@ const MAX_COLUMN_WIDTH = 100;
 export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, ' ');
 
 // Controls other than a tab or a line's end, and the marks that reverse text. A lone return would overprint its line.
-const STEERING = /[^\P{Cc}\t\n\r]|\r(?!\n)|[\u202A-\u202E\u2066-\u2069]/gu;
+const STEERING = /[\p{Cc}\u202A-\u202E\u2066-\u2069](?<!\t|\n|\r(?=\n))/gu;
 
 /** For data, which may be printed too: such a character is spelt as JSON would spell it, so nothing is lost. */
 export const withControlsSpelt = (text: string): string =>

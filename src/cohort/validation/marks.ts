@@ -1,4 +1,4 @@
-import { evaluate, type Explored } from '../../scores/evaluate.js';
+import { evaluate, type Evaluation } from '../../scores/evaluate.js';
 import type { InputId, Inputs } from '../../chart/catalogue.js';
 import { likelyResult } from '../../scores/likely.js';
 import type { Band, Score } from '../../scores/score.js';
@@ -39,8 +39,7 @@ export class MarkSheet {
     readonly fittedOn: FittedOn = {},
   ) {}
 
-  add(inputs: Inputs, likely: Inputs, row: number, explored: Explored): void {
-    const { result, lowBand } = evaluate(this.score, inputs, explored);
+  add(likely: Inputs, row: number, { result, lowBand }: Evaluation): void {
     const scored = result.status === 'not-applicable' ? undefined : result;
     const { low = NaN, high = NaN, estimate } = scored ?? {};
     this.lows[row] = low;
@@ -90,8 +89,13 @@ export function enterIn(
 ): (patient: { readonly inputs: Inputs }) => Entry {
   let rows = 0;
   return ({ inputs }) => {
-    const [likely, explored] = [likelyInputs(inputs), new Map() as Explored];
-    for (const sheet of sheets) sheet.add(inputs, likely, rows, explored);
+    const likely = likelyInputs(inputs);
+    const evaluations: Evaluation[] = [];
+    for (const sheet of sheets) {
+      const evaluation = evaluate(sheet.score, inputs, evaluations);
+      evaluations.push(evaluation);
+      sheet.add(likely, rows, evaluation);
+    }
     const subgroups = SUBGROUPS.reduce(
       (bits, group, index) => bits | (Number(isInSubgroup(inputs, group)) << index),
       0,

@@ -6,7 +6,8 @@ import { NO, type Range, UNKNOWN, YES } from '../../../common/range.js';
 const FULL_WIDTH = /[\uff01-\uff5e]/g;
 
 /** Only full-width forms are normalised: NFKC on the whole would turn 10⁹ into 109. */
-export const cellText = (cell: string): string => cell.trim().replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
+export const cellText = (cell: string): string =>
+  cell.search(FULL_WIDTH) < 0 ? cell.trim() : cell.trim().replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
 
 // prettier-ignore
 const NO_VALUE = new Set([

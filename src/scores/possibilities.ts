@@ -1,0 +1,71 @@
+// What a group of terms may come to, over all the values that its inputs may have.
+import type { InputId } from '../chart/catalogue.js';
+import type { Axis } from './terms.js';
+
+/** What a group gives for one set of exact values: its points, and the most that one of its terms gave. */
+export interface Tally {
+  readonly sum: number;
+  readonly peak: number;
+}
+
+/** The least and the most that a group gives, over some of the values that its inputs may have. */
+export interface Swing {
+  readonly least: Tally;
+  readonly most: Tally;
+}
+
+export interface Possibilities extends Swing {
+  readonly tallies: readonly Tally[];
+  readonly continuous: boolean;
+  /** For each input that matters: what it can do alone, for each setting of the others. */
+  readonly swings: readonly (Swing & { readonly input: InputId })[];
+}
+
+/** The values that were tried for each axis. */
+export type Grid = readonly (readonly number[])[];
+
+export const onlyPossibility = (only: Tally, continuous: boolean): Possibilities => ({
+  least: only,
+  most: only,
+  tallies: [only],
+  swings: [],
+  continuous,
+});
+
+const isLess = (a: Tally, b: Tally): boolean => a.sum < b.sum || (a.sum === b.sum && a.peak < b.peak);
+
+/** The extremes of `count` cells, `stride` apart. */
+function swingOver(cells: readonly Tally[], first: number, stride: number, count: number): Swing {
+  let least = cells[first] as Tally;
+  let most = least;
+  for (let index = 1; index < count; index++) {
+    const cell = cells[first + index * stride] as Tally;
+    if (isLess(cell, least)) least = cell;
+    if (isLess(most, cell)) most = cell;
+  }
+  return { least, most };
+}
+
+/** `cells` has the tally at each point of the grid, the first axis varying fastest. Equal steps are one object. */
+export function possibilitiesOn(
+  grid: Grid,
+  cells: readonly Tally[],
+  { axes, continuous }: { readonly axes: readonly Axis[]; readonly continuous: boolean },
+): Possibilities {
+  const tallies: Tally[] = [];
+  for (const cell of cells) if (!tallies.includes(cell)) tallies.push(cell);
+  const swings: (Swing & { input: InputId })[] = [];
+  let stride = 1;
+  axes.forEach(({ input }, axis) => {
+    const count = grid[axis]?.length ?? 1;
+    for (let first = 0; count > 1 && first < cells.length; first++) {
+      if (Math.floor(first / stride) % count !== 0) continue;
+      const { least, most } = swingOver(cells, first, stride, count);
+      const isNew = !swings.some((other) => other.input === input && other.least === least && other.most === most);
+      if (least.sum < most.sum && isNew) swings.push({ input, least, most });
+    }
+    stride *= count;
+  });
+  const { least, most } = swingOver(tallies, 0, 1, tallies.length);
+  return { least, most, tallies, swings, continuous };
+}
