@@ -31,7 +31,9 @@ export async function withJson<Result>(
   const share = budget.open();
   try {
     if (declared > MEGABYTE && !budget.makeRoom(share, declared)) throw noRoom();
-    return await use(parse(await collect(request, limit, budget, share)));
+    const chunks = await collect(request, limit, budget, share);
+    // The request keeps that list until it is answered. Bytes that lived so long would bring on full collections.
+    return await use(parse(Buffer.concat(chunks.splice(0))));
   } finally {
     budget.close(share);
   }
@@ -44,7 +46,7 @@ function decompressorFor({ headers }: IncomingMessage): Transform | undefined {
   throw new RequestError(415, 'not-supported', 'Content-Encoding must be gzip, deflate or br, or be left out.');
 }
 
-function collect(request: IncomingMessage, limit: number, budget: BodyBudget, share: Share): Promise<Buffer> {
+function collect(request: IncomingMessage, limit: number, budget: BodyBudget, share: Share): Promise<Buffer[]> {
   return new Promise((resolve, reject) => {
     const decompressor = decompressorFor(request);
     const source: Readable = decompressor ? request.pipe(decompressor) : request;
@@ -66,7 +68,7 @@ function collect(request: IncomingMessage, limit: number, budget: BodyBudget, sh
     }
     function finish(): void {
       share.evict = undefined;
-      resolve(Buffer.concat(chunks.splice(0), size));
+      resolve(chunks);
     }
     const fail = (): void => stop(new RequestError(400, 'structure', 'The body is cut short or wrongly compressed.'));
 
