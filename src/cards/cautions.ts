@@ -3,6 +3,7 @@ import { capitalised, listText } from '../common/text.js';
 import type { Assessment } from '../verdict/assessment.js';
 import { VULNERABILITIES } from '../verdict/reassurance.js';
 import { actionWording, goalsText } from './action-words.js';
+import { concernTexts } from './concern-words.js';
 import { quotesPercentage } from './score-lines.js';
 
 const sentences = (items: readonly (string | false)[]): string[] => items.filter((item): item is string => !!item);
@@ -12,9 +13,9 @@ export function cautionsOf(assessment: Assessment): string[] {
   const { inputs, lead, situation, panel, plan, findings } = assessment;
   const { wording } = panel.definition;
   const vulnerabilities = VULNERABILITIES.filter((id) => isYes(inputs, id)).map((id) => INPUTS[id].label);
-  const goals = goalsText(assessment);
+  const recorded = [goalsText(assessment), ...concernTexts(assessment)].filter(Boolean);
   return sentences([
-    goals !== '' && `Recorded: ${goals}.`,
+    recorded.length > 0 && `Recorded: ${recorded.join(', ')}.`,
     vulnerabilities.length > 0 && `${capitalised(listText(vulnerabilities))}: ${wording.underestimate}`,
     plan.mayHaveAntiviral &&
       plan.action !== 'check-antiviral-eligibility' &&

@@ -67,7 +67,7 @@ const resultsText = (assessment: Assessment): string =>
 const MOST_RESULTS = 6;
 
 const WHY_WITHHELD: Record<ConditionForLow, string> = {
-  'nothing-alarming': 'the findings above',
+  'nothing-alarming': 'these findings',
   saturation: 'this SpO2',
   'on-air': 'no entry on air or oxygen',
   alert: 'no entry that the patient is alert',

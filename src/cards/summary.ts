@@ -5,10 +5,11 @@ import { exactly } from '../common/range.js';
 import { capitalised } from '../common/text.js';
 import type { Assessment } from '../verdict/assessment.js';
 import { driversOf, leadsByLikelyValue } from '../verdict/outlook.js';
-import { COMPLICATIONS, VULNERABILITIES } from '../verdict/reassurance.js';
+import { VULNERABILITIES } from '../verdict/reassurance.js';
 import { CORE_VITAL_SIGNS, type Sign } from '../verdict/signs.js';
 import { REASONS, type Severity } from '../verdict/verdict.js';
 import { actionText, conditionText, goalsText, questionText } from './action-words.js';
+import { concernTexts } from './concern-words.js';
 import { lossSentences } from './loss-words.js';
 import { breathingText, dipText, news2Text, resultName, valueText } from './observation-words.js';
 import { oxygenText } from './oxygen-words.js';
@@ -113,14 +114,7 @@ function evidenceOf(assessment: Assessment): Evidence {
   const news2 = news2Text(assessment)?.concat(
     change?.direction === 'up' && findings.course.oxygen?.direction !== 'up' ? ` (was ${change.from.points})` : '',
   );
-  const complications = COMPLICATIONS.filter(
-    (id) => isYes(inputs, id) && !['ventilation', 'invasive-ventilation'].includes(id),
-  );
-  const complication =
-    complications[0] &&
-    (complications[0] === 'intensive-care'
-      ? `${isYes(inputs, 'intensive-care-now') ? 'in' : 'after'} intensive care`
-      : INPUTS[complications[0]].label);
+  const concerns = concernTexts(assessment);
   const { score, result } = lead;
   const own =
     !leadsByLikelyValue(panel) &&
@@ -140,15 +134,18 @@ function evidenceOf(assessment: Assessment): Evidence {
     );
     const texts = present([
       findings.oxygen?.isOn && breathing,
-      complication,
+      ...concerns,
       ...drivers,
       verdict.trend === 'worse' && news2,
     ]);
     if (texts.length > 0) return { texts, ranked: texts };
   }
   const isQuiet = alarms.length === 0;
-  const texts = present([isQuiet && own, ...alarms, breathing, complication, news2, own]);
-  return { texts, ranked: present([alarms[0] ?? (own || breathing), dangerous, news2, own, ...texts]) };
+  const texts = present([isQuiet && own, ...alarms, breathing, ...concerns, news2, own]);
+  return {
+    texts,
+    ranked: present([alarms[0] ?? (own || breathing), dangerous, isQuiet && concerns[0], news2, own, ...texts]),
+  };
 }
 
 /** How old the observations are, when that matters to what the card says. */

@@ -108,7 +108,7 @@ const CODED = [
   'covid-19', 'dyspnoea', 'confusion', 'dependency',
   'cerebrovascular-disease', 'peripheral-arterial-disease', 'myocardial-infarction', 'angina', 'heart-failure',
   'atrial-fibrillation', 'arrhythmia', 'life-threatening-arrhythmia', 'pericardial-effusion', 'pulmonary-oedema',
-  'ckd-stage-4', 'ckd-stage-5', 'dialysis', 'septic-shock',
+  'ckd-stage-4', 'ckd-stage-5', 'dialysis', 'septic-shock', 'respiratory-failure', 'sepsis', 'shock', 'pulmonary-embolism',
   'long-term-oxygen', 'hypercapnic-failure', 'sleep-apnoea', 'ventilator-dependence', 'extubation',
   'chronic-cardiac-disease', 'chronic-respiratory-disease', 'liver-disease', 'dementia', 'neurological-disease',
   'connective-tissue-disease', 'diabetes', 'hiv', 'malignancy', 'obesity',

@@ -34,6 +34,14 @@ export function parseWritten(text: string): Written | undefined {
   return { value: Number(number.replace(',', '.')), comparator: COMPARATORS.get(comparator), unit };
 }
 
+const PRESSURES = /^(\d{2,3})\s*\/\s*(\d{2,3})\b(?:\s*\(\d+\))?(.*)$/;
+
+/** The two numbers of "120/80 (93) mmHg", each with what follows them. */
+export function splitPressures(text: string): readonly [systolic: string, diastolic: string] | undefined {
+  const [, systolic, diastolic = '', unit = ''] = PRESSURES.exec(text) ?? [];
+  return systolic ? [systolic + unit, diastolic + unit] : undefined;
+}
+
 const FRACTION: Unit = { ucum: '1', display: '', minus: 0, times: 100, per: 1 };
 
 function unitOf(concept: MeasureConcept, { value, unit: spelling }: Written, rules: ChartRules): Unit | undefined {

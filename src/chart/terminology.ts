@@ -1,5 +1,5 @@
 import { type Concept, type Meaning, MEANINGS, vetoOf } from './concepts.js';
-import { isAbsent, isJson, isList } from '../common/json.js';
+import { fieldsOf, isAbsent, isJson, isList, listOf } from '../common/json.js';
 import type { Mappings } from './mapping-files.js';
 
 export interface Code {
@@ -22,6 +22,13 @@ const union = (a: readonly Meaning[], b: readonly Meaning[]): readonly Meaning[]
   a.length === 0 || a === b ? b : [...a, ...b.filter((meaning) => !a.includes(meaning))];
 
 const withoutDots = (code: string): string => code.replace('.', '').toUpperCase();
+
+/** People write a system's URI as they would its web address. */
+const asIntended = (uri: string): string =>
+  uri
+    .trim()
+    .replace(/^https:/, 'http:')
+    .replace(/\/$/, '');
 
 const LONGEST_TEXT = 200;
 const textKey = (text: string): string => text.trim().toLowerCase();
@@ -88,7 +95,15 @@ export class Terminology {
   }
 
   knowsSystem(system: string): boolean {
-    return this.systems.has(system);
+    return this.systemAt(system) !== undefined;
+  }
+
+  /** False for a CodeableConcept that we could not have recognised, whatever it meant. */
+  knowsSystemOf(codeable: unknown): boolean {
+    for (const coding of listOf(fieldsOf(codeable).coding)) {
+      if (isJson(coding) && typeof coding.system === 'string' && this.knowsSystem(coding.system)) return true;
+    }
+    return false;
   }
 
   /** The codes to search a server for. */
@@ -97,9 +112,7 @@ export class Terminology {
   }
 
   lookUp(system: string, code: string): readonly Meaning[] {
-    // Comparing with the last URI is quicker than hashing this one, and it is nearly always the same.
-    if (system !== this.lastUri) this.lastSystem = this.systems.get((this.lastUri = system).trim());
-    const table = this.lastSystem;
+    const table = this.systemAt(system);
     if (!table) return NONE;
     if (!table.byPrefix) return table.codes.get(code) ?? table.codes.get(code.trim()) ?? NONE;
     const bare = withoutDots(code.trim());
@@ -125,6 +138,13 @@ export class Terminology {
     }
     if (found.length === 0) return this.bySiteText(codeable.text);
     return found.length > 1 ? withoutVetoed(found, found) : found;
+  }
+
+  private systemAt(uri: string): CodeSystem | undefined {
+    // Comparing with the last URI is quicker than hashing this one, and it is nearly always the same.
+    if (uri !== this.lastUri)
+      this.lastSystem = this.systems.get((this.lastUri = uri)) ?? this.systems.get(asIntended(uri));
+    return this.lastSystem;
   }
 
   private bySiteText(text: unknown): readonly Meaning[] {

@@ -1,5 +1,5 @@
 // The few results that no score flags, and beside which nothing may be called calm. It is no general laboratory alert.
-import { type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
+import { type InputId, INPUTS, type Inputs, isYes, rangeOf } from '../chart/catalogue.js';
 import type { Datum, Evidence } from '../chart/facts.js';
 import { isDatum, isMeasurement, type Reading } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
@@ -102,5 +102,16 @@ export function dangerousResults(
   else if (stale && stale.end >= began) found.push({ ...flagged, result: stale, isOld: true });
   return found;
 }
+
+const LEAST_REASSURING = [
+  ['pao2', 'reassuringPao2'],
+  ['neutrophils', 'reassuringNeutrophils'],
+] as const;
+
+/** Ours: results that the scores read and hardly weigh. They raise nothing, but nobody with one is called low. */
+export const veryLowResults = (inputs: Inputs, tests: readonly InputId[], thresholds: Thresholds): InputId[] =>
+  LEAST_REASSURING.filter(
+    ([id, limit]) => !reaches(rangeOf(inputs, id).high, thresholds[limit]) && tests.includes(id),
+  ).map(([id]) => id);
 
 const ENTERED: Evidence = { start: NaN, end: NaN, source: undefined };

@@ -1,11 +1,11 @@
 // How the patient is now and which way they are going, before any prognosis.
-import { type InputId, type Inputs, isNo, isYes } from '../chart/catalogue.js';
+import { type InputId, type Inputs, isNo, isYes, rangeOf } from '../chart/catalogue.js';
 import { knownValue } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
 import { exceeds, reaches } from '../common/range.js';
 import type { Bounds } from '../scores/evaluate.js';
 import { type Course, courseOf } from './course.js';
-import { type DangerousResult, dangerousResults } from './dangerous-results.js';
+import { type DangerousResult, dangerousResults, veryLowResults } from './dangerous-results.js';
 import { type Losses, lossesOf } from './losses.js';
 import { isUsualOxygen, type Oxygen, oxygenNow } from './oxygen.js';
 import type { Panel } from './panel.js';
@@ -20,6 +20,7 @@ export interface Findings extends Observed {
   readonly severity: Severity;
   readonly course: Course;
   readonly results: readonly DangerousResult[];
+  readonly veryLow: readonly InputId[];
   readonly losses: Losses;
   /** The vital signs that are missing, or too old to show that the patient is well. */
   readonly lapsed: readonly InputId[];
@@ -49,7 +50,11 @@ function severityOf(
       (id) => isCurrent(situation, id, thresholds) && !situation.readings[id].unusable,
     ) &&
     (isNo(inputs, 'on-oxygen') || isOxygenUsual) &&
+    !(situation.readings['on-oxygen'].unusable ?? situation.readings['oxygen-flow'].unusable) &&
+    reaches(rangeOf(inputs, 'pao2').high, thresholds.reassuringPao2) &&
     isNo(inputs, 'septic-shock') &&
+    !isYes(inputs, 'acute-diagnosis') &&
+    !isYes(inputs, 'life-threatening-arrhythmia') &&
     // Sepsis is critical illness too, and no chart rules it out in a patient with these signs.
     indicatorOf(signs) !== 'critical' &&
     !signs.some(({ reason }) => reason === 'vital-signs-unread');
@@ -90,6 +95,7 @@ export function findingsOf(situation: Situation, inputs: Inputs, news2: Bounds, 
     severity: severityOf(situation, inputs, signs, isOxygenUsual, panel),
     course,
     results,
+    veryLow: veryLowResults(inputs, panel.tests, thresholds),
     losses: lossesOf(situation, panel.inputs),
     lapsed: CORE_VITAL_SIGNS.filter((id) => !isCurrent(situation, id, thresholds)),
   };

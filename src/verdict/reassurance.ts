@@ -14,7 +14,12 @@ import { type ConditionForLow, CONDITIONS_FOR_LOW } from './verdict.js';
 /** Patients whom the scores' cohorts hardly held. */
 export const VULNERABILITIES: readonly InputId[] = ['immunosuppression', 'transplant', 'active-cancer', 'pregnancy'];
 
-export const COMPLICATIONS: readonly InputId[] = [...CRITICAL_EVENTS, 'intensive-care', 'cardiac-complication'];
+export const COMPLICATIONS: readonly InputId[] = [
+  ...CRITICAL_EVENTS,
+  'intensive-care',
+  'acute-diagnosis',
+  'cardiac-complication',
+];
 
 /** Known, and from the last few hours. A value that was typed in or came in a table has no time, and is taken as current. */
 export function isCurrent({ readings, at = NaN }: Situation, id: InputId, { currentHours }: Thresholds): boolean {
@@ -31,8 +36,8 @@ export interface Known {
 }
 
 const HOLDS: Record<ConditionForLow, (known: Known) => boolean> = {
-  'nothing-alarming': ({ inputs, findings: { signs, course, results } }) =>
-    signs.length + results.length === 0 &&
+  'nothing-alarming': ({ inputs, findings: { signs, course, results, veryLow } }) =>
+    signs.length + results.length + veryLow.length === 0 &&
     course.trend !== 'worse' &&
     course.dip === undefined &&
     !COMPLICATIONS.some((id) => isYes(inputs, id)),

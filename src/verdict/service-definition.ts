@@ -50,7 +50,7 @@ export type Thresholds = Readonly<
     | `dangerous${'Lactate' | 'Creatinine' | 'CreatinineRise' | 'Platelets' | `${'Low' | 'High'}${'Sodium' | 'Potassium'}`}`
     | `severe${'Spo2' | 'Rate'}`
     | `antiviral${'Days' | 'Age'}`
-    | 'reassuringSpo2'
+    | `reassuring${'Spo2' | 'Pao2' | 'Neutrophils'}`
     | 'currentHours'
     | 'validatedHours',
     number

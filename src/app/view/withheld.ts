@@ -20,6 +20,7 @@ function alarm(assessment: Assessment): string {
   if (findings.signs.length > 0) return 'the observations raise an alert';
   if (verdict.trend === 'worse') return 'the patient is getting worse';
   if (findings.course.dip) return `earlier ${dipText(findings.course.dip, assessment)}`;
+  if (findings.veryLow.length > 0) return `very low ${labels(findings.veryLow)}`;
   return `${labels(complications)} in this illness`;
 }
 

@@ -34,6 +34,21 @@ function readSepticShock(record: Excerpt, time: Timeline): Reading {
   return record.yesIfAny(entries.filter(({ age, active, end }) => age === 'new' || (active && end >= since)));
 }
 
+const ALWAYS_ACUTE = ['respiratory-failure', 'sepsis', 'shock', 'pulmonary-embolism'] as const;
+/** These are also coded years later, so only an onset in this illness counts. */
+const ACUTE_WHEN_NEW = ['myocardial-infarction', 'cerebrovascular-disease'] as const;
+export type AcuteDiagnosis = (typeof ALWAYS_ACUTE | typeof ACUTE_WHEN_NEW)[number];
+
+function readAcuteDiagnosis(record: Excerpt, time: Timeline): Reading {
+  const since = time.dayOfDiagnosis - DAY;
+  const entries: Entry[] = [];
+  for (const concept of ALWAYS_ACUTE)
+    for (const entry of record.conditions(concept)) if (entry.active && entry.end >= since) entries.push(entry);
+  for (const concept of ACUTE_WHEN_NEW)
+    for (const entry of record.conditions(concept)) if (entry.active && entry.age === 'new') entries.push(entry);
+  return record.yesIfAny(entries);
+}
+
 function readAcuteDialysis(record: Excerpt): Reading {
   const started = [...record.procedures(), ...record.conditions('dialysis')].filter(({ age }) => age === 'new');
   if (started.length === 0 || record.history().length > 0) return record.yesIfAny([]);
@@ -180,5 +195,11 @@ export const COMPLICATIONS = {
     'In intensive care now?',
     INTENSIVE_CARE,
     readInIntensiveCare,
+  ),
+  'acute-diagnosis': complication(
+    'serious acute diagnosis',
+    'Now has respiratory failure, sepsis, shock, or a new pulmonary embolism, infarction or stroke?',
+    { conditions: [...ALWAYS_ACUTE, ...ACUTE_WHEN_NEW] },
+    readAcuteDiagnosis,
   ),
 };

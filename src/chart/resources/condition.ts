@@ -1,7 +1,7 @@
 import type { Calendar, Span } from '../../common/calendar.js';
 import type { Meaning } from '../concepts.js';
 import type { ConditionFact, Fact } from '../facts.js';
-import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../../common/json.js';
+import { fieldsOf, isAbsent, isJson, isList, type Json, listOf } from '../../common/json.js';
 import { idIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept, type Terminology } from '../terminology.js';
@@ -34,9 +34,8 @@ function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'st
 
 /** An entry that we could not have recognised is no evidence that the patient has no history. */
 export function whyUnread(code: unknown, terminology: Terminology): readonly Meaning[] {
-  const systems = listOf(fieldsOf(code).coding).map((coding) => textOf(fieldsOf(coding).system));
-  if (systems.some((system) => system !== undefined && terminology.knowsSystem(system))) return [];
-  return systems.length > 0 ? ['unmapped-entry'] : ['uncoded-entry'];
+  if (terminology.knowsSystemOf(code)) return [];
+  return listOf(fieldsOf(code).coding).length > 0 ? ['unmapped-entry'] : ['uncoded-entry'];
 }
 
 export function readCondition(condition: Json, facts: Fact[], { terminology, calendar }: ChartRules): boolean {

@@ -1,9 +1,10 @@
 // The coded statements in an Observation or one of its components.
-import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../common/json.js';
+import { fieldsOf, isAbsent, isList, type Json, listOf, textOf } from '../../common/json.js';
 import { type Concept, DEVICES, type Meaning } from '../concepts.js';
 import type { Fact } from '../facts.js';
 import type { Provenance } from '../measure.js';
 import type { ChartRules } from '../rules.js';
+import type { Terminology } from '../terminology.js';
 
 /** Answers that mean the same under any question, such as a local flowsheet row. */
 const BREATHING_SUPPORT: readonly Concept[] = ['room-air', 'oxygen-therapy', ...DEVICES, 'extubation'];
@@ -21,7 +22,7 @@ const ANSWERS_TO: ReadonlyMap<Meaning, readonly Concept[]> = new Map<Concept, Co
   ['resuscitation-status', ['treatment-limit', 'for-resuscitation', 'palliative-care']],
 ]);
 
-const hasValue = (holder: Json): boolean =>
+export const hasValue = (holder: Json): boolean =>
   Object.keys(holder).some((key) => key.startsWith('value') && !isAbsent(holder[key]));
 
 /** False when it gives a reason for having no value, or has its values in its parts. */
@@ -32,6 +33,16 @@ function yesOrNo(holder: Json, answers: readonly Meaning[]): boolean | undefined
   if (typeof holder.valueBoolean === 'boolean') return holder.valueBoolean;
   if (answers.includes('not:positive')) return false;
   return answers.includes('positive') || undefined;
+}
+
+/** What a result's flags say. Laboratories also send them in words, without their system, or as one and not a list. */
+export function flagsOf({ interpretation }: Json, terminology: Terminology): Meaning[] {
+  return (isList(interpretation) ? interpretation : [interpretation]).flatMap((flag) => {
+    const coded = terminology.resolve(flag) ?? [];
+    if (coded.length > 0 || terminology.knowsSystemOf(flag)) return coded;
+    const { coding, text = flag } = fieldsOf(flag);
+    return [text, ...listOf(coding).map((one) => fieldsOf(one).code)].flatMap((word) => terminology.answerIn(word));
+  });
 }
 
 export function addFinding(
@@ -55,7 +66,7 @@ function showsVirus(
   // A panel that also covers influenza is positive for us only when it names the virus.
   if (question === 'organism-test') return isNamed && !answers.includes('not:positive');
   if (question === 'sars-cov-2-detected' && !hasValue(holder)) return isAbsent(holder.dataAbsentReason);
-  const isFlagged = listOf(holder.interpretation).some((flag) => terminology.resolve(flag)?.includes('positive'));
+  const isFlagged = flagsOf(holder, terminology).includes('positive');
   return yesOrNo(holder, answers) ?? (isNamed || isFlagged);
 }
 

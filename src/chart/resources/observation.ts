@@ -13,12 +13,12 @@ import { FLAGGED_TESTS, type FlaggedTest } from '../inputs/laboratory-tests.js';
 import { measure, type Provenance } from '../measure.js';
 import { referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
-import { type Terminology, withoutVetoed } from '../terminology.js';
-import { addFinding, addFindings } from './findings.js';
+import { isConcept, type Terminology, withoutVetoed } from '../terminology.js';
+import { addFinding, addFindings, flagsOf, hasValue } from './findings.js';
 import { openOrder } from './order.js';
-import { ownLimits, writtenEnds, writtenValue } from './quantity.js';
+import { ownLimits, writtenEnds, writtenPressures, writtenValue } from './quantity.js';
 import { specimenOf } from './referents.js';
-import { addUnmappedVitalSign, isVitalSign, testName } from './unmapped.js';
+import { addUnmappedBedsideEntry, isVitalSign, testName } from './unmapped.js';
 
 // Statuses are listed to accept, not to reject: real data has misspelt ones.
 const RESULTED: ReadonlySet<unknown> = new Set(['final', 'amended', 'corrected', 'preliminary']);
@@ -83,9 +83,13 @@ function bestMeasurement(
     // A count and a percentage may be coded together; the unit tells which this is.
     if (!best || (best.problem && !measurement.problem)) best = measurement;
   }
-  if (!best || best.problem) return best;
-  const mayBeVague = best.quantity === 'barthel' || best.quantity === 'creatinine';
-  return !isUndated(about) && (mayBeVague || !isVague(about)) ? best : { ...best, problem: 'no usable date' };
+  return best && dated(best);
+}
+
+function dated(measurement: Measurement): Measurement {
+  const mayBeVague = measurement.quantity === 'barthel' || measurement.quantity === 'creatinine';
+  const isPlaced = !isUndated(measurement) && (mayBeVague || !isVague(measurement));
+  return isPlaced || measurement.problem ? measurement : { ...measurement, problem: 'no usable date' };
 }
 
 /** A prescribed saturation target often travels as the reading's reference range. */
@@ -122,8 +126,29 @@ function addFlag(
     addFinding(facts, about, 'critical-result', true, testName(holder.code));
 }
 
-const isMarkedCritical = ({ interpretation }: Json, terminology: Terminology): boolean =>
-  listOf(interpretation).some((flag) => terminology.resolve(flag)?.includes('critical-result'));
+/** True when the holder is a blood pressure given as one value, which is then read or marked as unreadable. */
+function addPressures(
+  facts: Fact[],
+  holder: Json,
+  questions: readonly Meaning[],
+  about: Provenance,
+  rules: ChartRules,
+): boolean {
+  const isPanel = questions.includes('blood-pressure-panel');
+  if (!isPanel && !(questions.includes('systolic') && holder.valueQuantity === undefined)) return false;
+  const [systolic, diastolic] = writtenPressures(holder) ?? [];
+  if (systolic && diastolic) {
+    facts.push(
+      dated(measure('systolic', systolic, rules, about)),
+      dated(measure('diastolic', diastolic, rules, about)),
+    );
+    return true;
+  }
+  if (questions.some(isMeasureConcept) || !hasValue(holder)) return false;
+  // One number under the panel's code may be any of three pressures.
+  facts.push(measure('systolic', NO_VALUE, rules, about));
+  return true;
+}
 
 function addStatement(
   facts: Fact[],
@@ -133,8 +158,10 @@ function addStatement(
   rules: ChartRules,
 ): void {
   const answers = answersIn(holder, rules.terminology);
-  const isCritical = holder.interpretation !== undefined && isMarkedCritical(holder, rules.terminology);
+  const isCritical =
+    holder.interpretation !== undefined && flagsOf(holder, rules.terminology).includes('critical-result');
   const about = isCritical && given.isCritical === undefined ? { ...given, isCritical } : given;
+  if (holder.component === undefined && addPressures(facts, holder, questions, about, rules)) return;
   // UK Core gives the flow as the value of "patient on oxygen".
   const isFlow = questions.includes('oxygen-therapy') && isJson(holder.valueQuantity);
   const candidates = isFlow ? (['oxygen-flow'] as const) : candidateMeasures(questions);
@@ -175,14 +202,17 @@ function provenanceOf(observation: Json, { calendar, terminology }: ChartRules):
   };
 }
 
+const addUnmapped = (facts: Fact[], holder: Json, observation: Json, about: Provenance, rules: ChartRules): void =>
+  addUnmappedBedsideEntry(facts, holder, observation, answersIn(holder, rules.terminology), about, rules);
+
 export function readObservation(observation: Json, facts: Fact[], rules: ChartRules): boolean {
   const { code, component: components, status } = observation;
   const questions = rules.terminology.resolve(code);
   if (!questions || isAbsent(code) || !(isAbsent(components) || isList(components))) return false;
   const mayMatter =
     questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
-  const isUnmappedVital = questions.length === 0 && isVitalSign(observation);
-  if ((!mayMatter && !isUnmappedVital && isAbsent(components)) || isWithdrawn(status)) return true;
+  const isUnmapped = questions.length === 0 && !rules.terminology.knowsSystemOf(code);
+  if ((!mayMatter && !isUnmapped && isAbsent(components)) || isWithdrawn(status)) return true;
   if (observation.focus !== undefined && isAboutAnother(observation)) return true;
   if (status === 'registered') {
     if (questions.length > 0) facts.push(openOrder(observation, questions, clinicalTime(observation, rules.calendar)));
@@ -191,13 +221,18 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
 
   const about = provenanceOf(observation, rules);
   const own: Fact[] = RESULTED.has(status) ? facts : [];
-  if (isUnmappedVital) addUnmappedVitalSign(own, observation, about, rules);
+  if (isUnmapped) addUnmapped(own, observation, observation, about, rules);
   if (mayMatter) addStatement(own, observation, questions, about, rules);
   let isWhole = true;
   for (const component of listOf(components)) {
     const meanings = isJson(component) ? rules.terminology.resolve(component.code) : undefined;
-    if (!meanings || !isJson(component)) isWhole = false;
-    else addStatement(own, component, withoutVetoed(meanings, questions), about, rules);
+    if (!meanings || !isJson(component)) {
+      isWhole = false;
+      continue;
+    }
+    if (meanings.length === 0 && questions.every(isConcept) && !rules.terminology.knowsSystemOf(component.code))
+      addUnmapped(own, component, observation, about, rules);
+    addStatement(own, component, withoutVetoed(meanings, questions), about, rules);
   }
   if (own === facts) return isWhole;
   // What an Observation of unknown status says may be true, and cannot be used.

@@ -3,7 +3,7 @@ import { exactly, hull } from '../../common/range.js';
 import type { MeasureConcept } from '../concepts.js';
 import type { Written } from '../facts.js';
 import { fieldsOf, isAbsent, isJson, type Json, listOf, textOf } from '../../common/json.js';
-import { COMPARATORS, parseWritten } from '../measure.js';
+import { COMPARATORS, parseWritten, splitPressures } from '../measure.js';
 import type { ChartRules, SourcedLimits } from '../rules.js';
 import { convert } from '../units.js';
 
@@ -40,6 +40,17 @@ export function writtenValue(holder: Json): Written | undefined {
   if (isJson(holder.valueRange)) return fromRange(holder.valueRange);
   if (isAbsent(holder.valueCodeableConcept)) return undefined;
   return parseWritten(textOf(fieldsOf(holder.valueCodeableConcept).text) ?? '') ?? UNREADABLE;
+}
+
+/** A blood pressure as one value, in text such as "120/80" or as a Ratio. In kPa it would be implausibly low. */
+export function writtenPressures(holder: Json): readonly [systolic: Written, diastolic: Written] | undefined {
+  const { valueString, valueCodeableConcept, valueRatio } = holder;
+  const [systolic, diastolic] = isJson(valueRatio)
+    ? [valueRatio.numerator, valueRatio.denominator].map(fromQuantity)
+    : (splitPressures(textOf(valueString ?? fieldsOf(valueCodeableConcept).text)?.trim() ?? '')?.map(parseWritten) ??
+      []);
+  const inMercury = (written: Written): Written => (written.unit === '' ? { ...written, unit: 'mm[Hg]' } : written);
+  return systolic && diastolic && [inMercury(systolic), inMercury(diastolic)];
 }
 
 /** The two ends of one referenceRange entry, from its numbers or else from text such as "8-27" and "<0.5". */

@@ -1,25 +1,70 @@
 // Observations that no mapping covers, and that still must not pass in silence.
-import { fieldsOf, isJson, type Json, listOf, textOf } from '../../common/json.js';
+import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../common/json.js';
+import type { MeasureConcept, Meaning } from '../concepts.js';
 import type { Fact } from '../facts.js';
 import { measure, type Provenance } from '../measure.js';
 import type { ChartRules } from '../rules.js';
-import { whyUnread } from './condition.js';
-import { writtenValue } from './quantity.js';
+import { addFinding } from './findings.js';
+import { writtenPressures, writtenValue } from './quantity.js';
 
-export const isVitalSign = ({ category }: Json): boolean =>
-  listOf(category).some((entry) =>
-    listOf(fieldsOf(entry).coding).some((coding) => fieldsOf(coding).code === 'vital-signs'),
+const isInCategory = ({ category }: Json, name: RegExp): boolean =>
+  listOf(category).some((entry) => {
+    const { coding, text } = fieldsOf(entry);
+    return [...listOf(coding).map((one) => fieldsOf(one).code), text].some((word) => name.test(textOf(word) ?? ''));
+  });
+
+export const isVitalSign = (observation: Json): boolean => isInCategory(observation, /^vital.?signs?$/i);
+
+/** Ours. A name only ever casts doubt: no value is read on the strength of it. */
+const NAMES: readonly (readonly [MeasureConcept, RegExp])[] = [
+  ['spo2', /\b(?:s[ap]o2|sats?\b|(?:o2|oxygen) saturation|pulse ox)/i],
+  ['respiratory-rate', /\b(?:rr|resps?|respirations?|respirat\w+ rate)\b/i],
+  ['pulse', /\b(?:^hr|pulse(?! ox)|heart rate)\b/i],
+  ['systolic', /\b(?:s?bp|nibp|systolic|blood pressure)\b/i],
+  ['temperature', /\btemp(?:erature)?\b/i],
+  ['oxygen-flow', /\b(?:o2|oxygen) flow/i],
+  ['fio2', /\bfio2\b/i],
+  ['gcs', /\b(?:gcs|glasgow coma)\b/i],
+];
+/** A percentage or a bare score could be anything, so these are known by their name alone. */
+const BY_NAME_ONLY: readonly MeasureConcept[] = ['fio2', 'gcs'];
+const DEVICE_NAME = /\b(?:o2|oxygen) (?:device|delivery|therapy)\b/i;
+const LONGEST_NAME = 100;
+
+const namesIn = (code: unknown): string[] =>
+  [...listOf(fieldsOf(code).coding).map((coding) => fieldsOf(coding).display), fieldsOf(code).text].filter(
+    (name) => typeof name === 'string',
   );
 
-const VITAL_SIGNS = ['spo2', 'respiratory-rate', 'pulse', 'systolic', 'temperature', 'oxygen-flow'] as const;
-
-/** A vital sign in words or in a local code. Its unit and size tell which of ours it may be. */
-export function addUnmappedVitalSign(facts: Fact[], observation: Json, about: Provenance, rules: ChartRules): void {
-  const written = isJson(observation.valueQuantity) ? writtenValue(observation) : undefined;
-  if (!written?.unit || whyUnread(observation.code, rules.terminology).length === 0) return;
-  for (const concept of VITAL_SIGNS) {
+/**
+ * A bedside entry in words or in a local code, as the Observation or one of its parts. Its name, or its unit and size,
+ * tell which of ours it may be.
+ */
+export function addUnmappedBedsideEntry(
+  facts: Fact[],
+  holder: Json,
+  observation: Json,
+  answers: readonly Meaning[],
+  about: Provenance,
+  rules: ChartRules,
+): void {
+  const isVital = isVitalSign(observation);
+  if (!isVital && isInCategory(observation, /^laboratory$/i)) return;
+  const names = namesIn(holder.code).filter(({ length }) => length <= LONGEST_NAME);
+  const isNamed = (pattern: RegExp): boolean => names.some((name) => pattern.test(name));
+  const written = writtenPressures(holder)?.[0] ?? writtenValue(holder);
+  if (!written || Number.isNaN(written.value)) {
+    const isInWords = !isAbsent(holder.valueString ?? holder.valueCodeableConcept);
+    if (isInWords && answers.length === 0 && isNamed(DEVICE_NAME))
+      addFinding(facts, about, 'oxygen-therapy', undefined);
+    return;
+  }
+  for (const [concept, name] of NAMES) {
+    const isOfThatName = isNamed(name);
+    if (!isOfThatName && (!isVital || written.unit === '' || BY_NAME_ONLY.includes(concept))) continue;
     const guess = measure(concept, written, rules, about);
-    if (!guess.problem) facts.push({ ...guess, low: NaN, high: NaN, problem: 'unmapped code' });
+    if (!guess.problem || guess.problem === 'no unit')
+      facts.push({ ...guess, low: NaN, high: NaN, problem: 'unmapped code' });
   }
 }
 
@@ -29,10 +74,9 @@ const PLAIN_CODE = /^\d[\d.-]{0,19}$/;
 
 /** What to call a test that we have no name for: its display name, without LOINC's qualifiers, or else its code. */
 export function testName(code: unknown): string | undefined {
-  const codings = listOf(fieldsOf(code).coding).map(fieldsOf);
-  const names = [...codings.map(({ display }) => display), fieldsOf(code).text].map(
-    (name) => textOf(name)?.split(/ \[|\.| \(/, 1)[0],
-  );
-  const number = codings.map((coding) => textOf(coding.code)).find((text) => PLAIN_CODE.test(text ?? ''));
+  const names = namesIn(code).map((name) => name.split(/ \[|\.| \(/, 1)[0]);
+  const number = listOf(fieldsOf(code).coding)
+    .map((coding) => textOf(fieldsOf(coding).code))
+    .find((text) => PLAIN_CODE.test(text ?? ''));
   return names.find((name) => PLAIN_NAME.test(name ?? '')) ?? (number && `test ${number}`);
 }

@@ -2,7 +2,7 @@
 import { type InputId, INPUTS, isInputId } from '../../../chart/catalogue.js';
 import { type Device, DEVICES, type MeasureConcept } from '../../../chart/concepts.js';
 import type { Measurement, Written } from '../../../chart/facts.js';
-import { measure } from '../../../chart/measure.js';
+import { splitPressures, measure } from '../../../chart/measure.js';
 import type { ChartRules } from '../../../chart/rules.js';
 import { dDimerAssay } from '../../../chart/units.js';
 import { NO, type Range, UNKNOWN, YES } from '../../../common/range.js';
@@ -91,7 +91,6 @@ function wholeNumberReader(input: InputId, decimal: DecimalMark): CellReader {
   };
 }
 
-const PRESSURES = /^(\d{2,3})\s*\/\s*(\d{2,3})\b(?:\s*\(\d+\))?(.*)$/;
 const ON_AIR: Partial<Record<MeasureConcept, string>> = { 'oxygen-flow': '0 L/min', fio2: '21%' };
 /** No patient is this warm in °C, or this cold in °F. */
 const BETWEEN_SCALES = 60;
@@ -99,8 +98,8 @@ const BETWEEN_SCALES = 60;
 /** The part of a cell that holds this number. Empty when there is none. */
 function numberText(text: string, { input, form }: Target, concept: MeasureConcept): string {
   if (input === 'systolic' || input === 'diastolic') {
-    const pair = PRESSURES.exec(text);
-    if (pair) return `${pair[input === 'systolic' ? 1 : 2] ?? ''}${pair[3] ?? ''}`;
+    const pair = splitPressures(text);
+    if (pair) return pair[input === 'systolic' ? 0 : 1];
     return form === 'pair' && input === 'diastolic' ? '' : text;
   }
   const air = ON_AIR[concept];

@@ -18,6 +18,7 @@ interface Statement {
 /** These come and go, so the latest cell decides, for so many hours. Anything else that was once so stays so. */
 const STATES: Partial<Record<InputId, number>> = {
   'septic-shock': Infinity,
+  'acute-diagnosis': Infinity,
   'intensive-care-now': Infinity,
   'spo2-target-88-92': Infinity,
   'treatment-limit': Infinity,

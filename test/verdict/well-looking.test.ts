@@ -1,0 +1,190 @@
+// Charts whose last readable observations are normal, and which say something worse in another place or shape.
+import { describe, expect, test } from 'vitest';
+import {
+  clinical,
+  coded,
+  condition,
+  DAYS,
+  finding,
+  observation,
+  quantity,
+  verification,
+  ago,
+} from '../support/resources.js';
+import { judgeWell } from '../support/verdict.js';
+
+const PANEL = '85354-9';
+const category = (code: string) => ({
+  category: [coded(`http://terminology.hl7.org/CodeSystem/observation-category|${code}`)],
+});
+const VITAL = category('vital-signs');
+const local = (text: string, fields: object, hoursAgo = 1) =>
+  finding('urn:local|1', hoursAgo, { code: { ...coded('urn:local|1'), text }, ...fields });
+const part = (code: object, value: number, unit: string) => ({ code, valueQuantity: quantity(value, unit) });
+
+describe('a blood pressure in one value', () => {
+  test.each<[string, string, object]>([
+    ['text', PANEL, { valueString: '78/40' }],
+    ['text with its mean and unit', '55284-4', { valueString: ' 78 / 40 (53) mmHg' }],
+    ['the text of a concept', PANEL, { valueCodeableConcept: { text: '78/40' } }],
+    ['text under the systolic code', '8480-6', { valueString: '78/40' }],
+    ['a Ratio', PANEL, { valueRatio: { numerator: { value: 78 }, denominator: { value: 40 } } }],
+  ])('is read from %s', (_, code, value) => {
+    const { indicator, summary, assessment } = judgeWell({}, finding(code, 1, value));
+    expect([indicator, assessment.situation.readings.diastolic.value?.low]).toEqual(['critical', 40]);
+    expect(summary).toContain('systolic 78 mmHg');
+  });
+
+  test('earns "low" when it is normal', () => {
+    expect(judgeWell({ systolic: null }, finding(PANEL, 1, { valueString: '124/80' })).tier).toBe('low');
+  });
+
+  test.each<[string, object]>([
+    ['one number', { valueQuantity: quantity(78, 'mm[Hg]') }],
+    ['words', { valueString: 'unrecordable' }],
+    ['kilopascals with no unit', { valueString: '16/10' }],
+    ['a pair with no date', { valueString: '124/80', effectiveDateTime: undefined }],
+  ])('withholds "low" when it is %s', (_, value) => {
+    const { tier, summary } = judgeWell({}, finding(PANEL, 1, value));
+    expect(tier).toBe('withheld');
+    expect(summary).toContain('Could not read latest systolic pressure');
+  });
+
+  test('gives way to the parts of its panel', () => {
+    const component = [part(coded('8480-6'), 124, 'mm[Hg]')];
+    expect(judgeWell({}, finding(PANEL, 1, { valueString: 'see parts', component })).tier).toBe('low');
+  });
+});
+
+describe('a newer bedside entry that no mapping covers', () => {
+  test.each<[string, unknown]>([
+    ['a part of a known panel', finding(PANEL, 1, { ...VITAL, component: [part(coded('urn:local|2'), 78, 'mm[Hg]')] })],
+    ['a part that has only a name', finding(PANEL, 1, { component: [part({ text: 'Systolic' }, 78, 'mm[Hg]')] })],
+    ['a part of a local panel', local('Obs', { ...VITAL, component: [part(coded('urn:local|2'), 82, '%')] })],
+    ['a number with its unit in text', local('Row 10', { ...VITAL, valueString: '82%' })],
+    ['a pair in text', local('BP', { valueString: '78/40' })],
+    ['a number with no unit', local('SpO2', { valueQuantity: { value: 82 } })],
+    ['a whole number', local('Resp', { valueInteger: 38 })],
+    ['a score', local('GCS total', { ...category('survey'), valueInteger: 9 })],
+    ['one with no category', local('Heart Rate Monitored', { valueQuantity: quantity(150, '/min') })],
+    [
+      'one with its category in words',
+      local('Row', { category: [{ text: 'Vital Signs' }], valueQuantity: quantity(82, '%') }),
+    ],
+    ['an oxygen device', local('O2 Device', { valueString: 'NRB' })],
+  ])('withholds "low" and is said, as %s', (_, entry) => {
+    const { tier, summary } = judgeWell({}, entry);
+    expect(tier).toBe('withheld');
+    expect(summary).toMatch(/Could not read (vital signs|latest oxygen entry)/);
+  });
+
+  test.each<[string, unknown]>([
+    ['a pain score', local('Pain score', { ...VITAL, valueInteger: 4 })],
+    ['a weight', local('Weight', { ...VITAL, valueQuantity: quantity(70, 'kg') })],
+    ['where the pressure was taken', local('BP location', { ...VITAL, valueString: 'Right arm' })],
+    ['an iron saturation', local('Iron sat', { ...category('laboratory'), valueQuantity: quantity(35, '%') })],
+    ['a percentage that is no vital sign', local('Meal eaten', { valueQuantity: quantity(75, '%') })],
+    ['a day’s urine', local('Urine 24 hr', { valueInteger: 120 })],
+    ['an entry older than the mapped one', local('SpO2', { valueQuantity: { value: 97 } }, 5)],
+    [
+      'the mean beside a systolic that is read',
+      finding(PANEL, 1, {
+        ...VITAL,
+        component: [part(coded('8480-6'), 124, 'mm[Hg]'), part({ text: 'Mean BP' }, 90, 'mm[Hg]')],
+      }),
+    ],
+  ])('is not held against the patient when it is %s', (_, entry) => {
+    expect(judgeWell({}, entry).tier).toBe('low');
+  });
+
+  test('leaves "non-severe" unsaid when it may be an oxygen flow', () => {
+    expect(judgeWell({}, local('Row', { ...VITAL, valueQuantity: quantity(15, 'L/min') })).severity).toBe('unknown');
+  });
+});
+
+test.each(['https://loinc.org', 'http://loinc.org/', ' http://loinc.org'])('a code of "%s" is LOINC', (system) => {
+  expect(judgeWell({}, observation(`${system}|59408-5`, 82, '%')).indicator).toBe('critical');
+});
+
+describe('a laboratory’s flag', () => {
+  const glucose = (interpretation: unknown) => observation('2345-7', 25, 'mg/dL', 1, { interpretation });
+  const FLAGS = 'http://terminology.hl7.org/CodeSystem/v3-ObservationInterpretation';
+
+  test.each<[string, unknown]>([
+    ['in words', [{ text: 'Critical Low' }]],
+    ['with no system', [{ coding: [{ code: 'LL' }] }]],
+    ['in a local code with its words', [{ ...coded('urn:local|4'), text: 'Low Panic' }]],
+    ['as one and not a list', coded(`${FLAGS}|LL`)],
+    ['as bare text', 'LL'],
+  ])('is critical %s', (_, interpretation) => {
+    expect(judgeWell({}, glucose(interpretation)).summary).toContain('glucose marked critical');
+  });
+
+  test.each<[string, unknown]>([
+    ['a plain low', [{ coding: [{ code: 'L' }] }]],
+    ['"not critical"', [{ text: 'Not critical' }]],
+    ['words that its own code contradicts', [{ ...coded(`${FLAGS}|L`), text: 'Critical' }]],
+  ])('is not critical as %s', (_, interpretation) => {
+    expect(judgeWell({}, glucose(interpretation)).tier).toBe('low');
+  });
+});
+
+describe('a serious diagnosis of this illness', () => {
+  test.each([
+    ['J80', 'respiratory failure'],
+    ['J96.01', 'respiratory failure'],
+    ['870590002', 'respiratory failure'],
+    ['A41.89', 'sepsis'],
+    ['770349000', 'sepsis'],
+    ['http://hl7.org/fhir/sid/icd-10|R57.0', 'shock'],
+    ['I26.99', 'pulmonary embolism'],
+    ['I21.3', 'new myocardial infarction'],
+    ['I63.9', 'new cerebrovascular disease'],
+    ['I46.9', 'life-threatening arrhythmia'],
+  ])('%s is named as %s, and is neither low nor non-severe', (code, name) => {
+    const { tier, severity, indicator, summary, detail } = judgeWell({}, condition(code, 1));
+    expect([tier, severity, indicator]).toEqual(['withheld', 'unknown', 'info']);
+    expect(summary).toContain(name);
+    expect(detail).toContain(`Recorded: ${name}.`);
+  });
+
+  test('counts when it is only recorded in this illness, or began the day before the test', () => {
+    const recorded = condition('A41.9', undefined, { recordedDate: ago(2) });
+    expect([recorded, condition('A41.9', 30)].map((entry) => judgeWell({}, entry).tier)).toEqual([
+      'withheld',
+      'withheld',
+    ]);
+  });
+
+  test.each<[string, unknown]>([
+    ['from last year and never closed', condition('A41.9', 300 * DAYS)],
+    ['resolved', condition('J96.01', 4, clinical('resolved'))],
+    ['refuted', condition('I26.99', 1, verification('refuted'))],
+    ['a stroke that was only noted today', condition('I63.9', undefined, { recordedDate: ago(2) })],
+  ])('does not count when it is %s', (_, entry) => {
+    expect(judgeWell({}, entry).severity).toBe('non-severe');
+  });
+});
+
+describe('a very low result', () => {
+  const pao2 = (value: number) => observation('2703-7', value, 'mm[Hg]');
+
+  test('withholds "low" and is named, and raises nothing', () => {
+    const cards = [judgeWell({}, pao2(59)), judgeWell({ neutrophils: 0.4 })];
+    expect(cards.map(({ tier, indicator, severity }) => [tier, indicator, severity])).toEqual([
+      ['withheld', 'info', 'unknown'],
+      ['withheld', 'info', 'non-severe'],
+    ]);
+    expect(cards[0]?.summary).toContain('PaO2 59 mmHg');
+    expect(cards[1]?.summary).toContain('neutrophils 0.4');
+  });
+
+  test('is not one at its limit, nor a pO2 that may be venous', () => {
+    const cards = [
+      judgeWell({}, pao2(60)),
+      judgeWell({ neutrophils: 0.5 }),
+      judgeWell({}, observation('11556-8', 40, 'mm[Hg]')),
+    ];
+    expect(cards.map(({ tier }) => tier)).toEqual(['low', 'low', 'low']);
+  });
+});
