@@ -81,7 +81,7 @@ function dateOf(condition: ConditionFact, index: FactIndex): Evidence | undefine
   const isTested = stay?.began && positiveTests(index).some(({ end }) => end >= startOf(stay) && end <= endOf(stay));
   const noted = (!isTested && stay?.began) || index.noted(condition);
   const refines = onset && noted && isVague(onset) && noted.start >= onset.start && noted.start <= onset.end;
-  const date = refines ? noted : (onset ?? noted);
+  const date = refines || (condition.isBack && noted && noted.start > (onset?.end ?? NaN)) ? noted : (onset ?? noted);
   return date && { start: date.start, end: date.end, source };
 }
 
@@ -100,18 +100,23 @@ function startOfStay(index: FactIndex, now: number): number {
 /** COVID-19 is current for 28 days, and then for the whole of a stay that it began in or led to. */
 export const currentSince = (index: FactIndex, now: number): number => startOfStay(index, now) - EPISODE_DAYS * DAY;
 
-function currentEvidence(index: FactIndex, now: number): Evidence[] {
+/** The furthest that a time zone is ahead of UTC. */
+const WRONG_ZONE = 14 * HOUR;
+
+function currentEvidence(index: FactIndex, clock: Exclude<Clock, 'presentation'>): Evidence[] {
   const [conditions, tests] = [confirmedConditions(index), positiveTests(index)];
   if (conditions.length + tests.length === 0) return [];
+  const now = timeOn(clock);
+  // What is on a live record has happened, even if its time was written in another zone.
+  const latest = now + (typeof clock === 'number' ? WRONG_ZONE : CLOCK_SKEW);
   const since = currentSince(index, now);
-  const isCurrent = (date: Span): boolean =>
-    date.start <= now + CLOCK_SKEW && (isVague(date) ? date.start : date.end) >= since;
+  const isCurrent = (date: Span): boolean => date.start <= latest && (isVague(date) ? date.start : date.end) >= since;
   const active: Evidence[] = [];
   let lastResolved = -Infinity;
   for (const condition of conditions) {
     const date = dateOf(condition, index);
-    if (date && date.start > now + CLOCK_SKEW) continue;
     if (!condition.isMomentary && isResolved(condition, now)) {
+      if (date && date.start > now + CLOCK_SKEW) continue;
       // With no date of resolution, an entry from the fortnight before a test is taken to be about the same illness.
       lastResolved = Math.max(lastResolved, condition.abated?.start ?? (date ? date.end + 14 * DAY : -Infinity));
     } else if (date) {
@@ -120,7 +125,8 @@ function currentEvidence(index: FactIndex, now: number): Evidence[] {
       active.push({ source: condition.source, ...instant(now) });
     }
   }
-  return [...active, ...tests.filter((test) => isCurrent(test) && test.end >= lastResolved)];
+  const evidence = [...active, ...tests.filter((test) => isCurrent(test) && test.end >= lastResolved)];
+  return evidence.map((entry) => (entry.start > now + CLOCK_SKEW ? { source: entry.source, ...instant(now) } : entry));
 }
 
 export const isHospital = (setting: Setting | undefined): boolean => setting === 'inpatient' || setting === 'emergency';
@@ -163,9 +169,11 @@ function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact |
   return examined ? undefined : (inHospital ?? during[0]);
 }
 
-/** From the Patient, or else from a stay that ended in death. */
+/** From the Patient, or else from a stay that ended in death, unless a later admission shows that to be a slip. */
 export function deathOf({ patient, encounters }: FactIndex): Pick<PatientFact, 'deceased' | 'died'> {
-  const last = encounters.find(({ endedInDeath }) => endedInDeath);
+  const isFollowed = (stay: EncounterFact): boolean =>
+    encounters.some((later) => isHospital(later.setting) && startOf(later) > endOf(stay) + DAY);
+  const last = encounters.find((stay) => stay.endedInDeath && !isFollowed(stay));
   return { deceased: !!patient?.deceased || last !== undefined, died: patient?.died ?? last?.ended };
 }
 
@@ -199,7 +207,7 @@ export function findEpisode(index: FactIndex, clock: Clock, calendar: Calendar):
           ...confirmedConditions(index).flatMap((condition) => dateOf(condition, index) ?? []),
           ...positiveTests(index),
         ].filter((date) => !isVague(date))
-      : currentEvidence(index, timeOn(clock)),
+      : currentEvidence(index, clock),
   );
   const encounter =
     diagnosis &&
@@ -209,7 +217,9 @@ export function findEpisode(index: FactIndex, clock: Clock, calendar: Calendar):
   const at = clock === 'presentation' ? presentation?.start : timeOn(clock);
   if (at === undefined) return whyNoCovid(index, clock);
 
-  const age = patient.born && ageAt(patient.born, at, calendar);
+  const counted = patient.born && ageAt(patient.born, at, calendar);
+  // A year of two digits is easily put in the wrong century.
+  const age = counted && counted.high < -1 ? undefined : counted;
   const excluded = exclusion(index, age, at, clock);
   if (excluded) return { status: 'ineligible', reason: excluded };
   if (!diagnosis || !presentation) return whyNoCovid(index, clock);

@@ -22,6 +22,8 @@ function file<Key, Item>(shelf: Map<Key, Item[]>, key: Key, item: Item): void {
   else shelf.set(key, [item]);
 }
 
+const startOf = (encounter: EncounterFact | undefined): number => encounter?.began?.start ?? Infinity;
+
 /** A chart's facts by concept, so that each input looks only at its own. */
 export class FactIndex {
   readonly patient: PatientFact | undefined;
@@ -33,6 +35,7 @@ export class FactIndex {
   private readonly byCondition = new Map<Concept, ConditionFact[]>();
   private readonly byProcedure = new Map<Concept, ProcedureFact[]>();
   private readonly byEncounterId = new Map<string, EncounterFact>();
+  private readonly byDiagnosis = new Map<string | undefined, EncounterFact>();
   private readonly unread = new Set<Topic>();
 
   constructor(readonly chart: Chart) {
@@ -54,6 +57,9 @@ export class FactIndex {
         case 'encounter':
           this.encounters.push(fact);
           for (const id of fact.ids) this.byEncounterId.set(id, fact);
+          for (const source of fact.diagnoses) {
+            if (startOf(fact) <= startOf(this.byDiagnosis.get(source))) this.byDiagnosis.set(source, fact);
+          }
           break;
         case 'order':
           this.orders.push(fact);
@@ -88,16 +94,21 @@ export class FactIndex {
     return id === undefined ? undefined : this.byEncounterId.get(id);
   }
 
+  /** The one that it names, or else the earliest that lists it. */
+  private encounterOf({ encounter, source }: ConditionFact): EncounterFact | undefined {
+    return this.encounter(encounter) ?? this.byDiagnosis.get(source);
+  }
+
   /** When a Condition was put on the record: its recorded date, else the start of its Encounter. */
   noted(condition: ConditionFact): Span | undefined {
-    return condition.recorded ?? this.encounter(condition.encounter)?.began;
+    return condition.recorded ?? this.encounterOf(condition)?.began;
   }
 
   /** The stay that a Condition with no onset was coded for, when that was done at or after discharge. */
-  stayCodedFor({ onset, recorded, encounter, source }: ConditionFact): EncounterFact | undefined {
+  stayCodedFor(condition: ConditionFact): EncounterFact | undefined {
+    const { onset, recorded } = condition;
     if (onset || !recorded) return undefined;
-    const stay =
-      this.encounter(encounter) ?? this.encounters.find(({ diagnoses }) => source && diagnoses.includes(source));
+    const stay = this.encounterOf(condition);
     return stay?.ended && recorded.end >= stay.ended.start - DAY ? stay : undefined;
   }
 

@@ -81,6 +81,8 @@ export interface ConditionFact {
   readonly resolved: boolean;
   /** It is said to have ended when it began, as some EHRs say of every encounter diagnosis. `abated` is then left out. */
   readonly isMomentary: boolean;
+  /** A recurrence or a relapse, whose onset may be that of the first time. */
+  readonly isBack: boolean;
 }
 
 export interface ProcedureFact {
@@ -117,7 +119,7 @@ export interface EncounterFact extends Stay {
   /** Part of a longer stay, so its start is no presentation. */
   readonly nested: boolean;
   readonly placements: readonly Placement[];
-  /** The Conditions that it lists as its diagnoses. */
+  /** The Conditions that it lists as its diagnoses or its reasons. */
   readonly diagnoses: readonly string[];
   readonly endedInDeath: boolean;
   /** It is given only in words or in a system that is not mapped, so it may mean intensive care, or death. */

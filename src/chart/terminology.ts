@@ -23,14 +23,16 @@ const union = (a: readonly Meaning[], b: readonly Meaning[]): readonly Meaning[]
 
 const withoutDots = (code: string): string => code.replace('.', '').toUpperCase();
 
-/** People write a system's URI as they would its web address. */
+/** People write a system's URI as they would its web address, or with SNOMED CT's edition. */
 const asIntended = (uri: string): string =>
   uri
     .trim()
     .replace(/^https:/, 'http:')
-    .replace(/\/$/, '');
+    .replace(/\/$|(?<=snomed\.info\/sct)\/\d.*/, '');
 
 const LONGEST_TEXT = 200;
+/** As in "*Detected*", "Positive." and "Detected (A)". */
+const EMPHASIS = /^[*! ]+|[*!. ]*(?:\((?:a|aa|abnormal)\))?$/g;
 const textKey = (text: string): string => text.trim().toLowerCase();
 
 function meaningOf(concept: string, mapped: string): Meaning {
@@ -43,13 +45,19 @@ function addText(texts: Map<string, readonly Meaning[]>, text: string, concept: 
   texts.set(textKey(text), union(texts.get(textKey(text)) ?? NONE, [meaningOf(concept, `"${text}"`)]));
 }
 
+/** A code that is all digits is sometimes sent as a number. */
+const isCoding = (coding: unknown): coding is { system: string; code: string | number } =>
+  isJson(coding) &&
+  typeof coding.system === 'string' &&
+  (typeof coding.code === 'string' || Number.isSafeInteger(coding.code));
+
 /** Drops the meanings that a look-alike among `context` rules out. */
 export function withoutVetoed(meanings: readonly Meaning[], context: readonly Meaning[]): readonly Meaning[] {
   const isVetoed = (meaning: Meaning): boolean => context.includes(VETOES.get(meaning) ?? meaning);
   return meanings.some(isVetoed) ? meanings.filter((meaning) => !isVetoed(meaning)) : meanings;
 }
 
-/** Codes to concepts. System and code always match together, and a coding's display text never does. */
+/** Codes to concepts. System and code always match together, and a coding's display text is never a question. */
 export class Terminology {
   private readonly systems = new Map<string, CodeSystem>();
   private lastUri: string | undefined;
@@ -91,7 +99,7 @@ export class Terminology {
   answerIn(text: unknown): readonly Meaning[] {
     if (typeof text !== 'string' || text.length > LONGEST_TEXT) return NONE;
     const key = textKey(text);
-    return this.siteTexts.get(key) ?? this.answerTexts.get(key) ?? NONE;
+    return this.siteTexts.get(key) ?? this.answerTexts.get(key.replace(EMPHASIS, '')) ?? NONE;
   }
 
   knowsSystem(system: string): boolean {
@@ -101,7 +109,7 @@ export class Terminology {
   /** False for a CodeableConcept that we could not have recognised, whatever it meant. */
   knowsSystemOf(codeable: unknown): boolean {
     for (const coding of listOf(fieldsOf(codeable).coding)) {
-      if (isJson(coding) && typeof coding.system === 'string' && this.knowsSystem(coding.system)) return true;
+      if (isCoding(coding) && this.knowsSystem(coding.system)) return true;
     }
     return false;
   }
@@ -132,8 +140,8 @@ export class Terminology {
     if (!isList(codings)) return isAbsent(codings) ? this.bySiteText(codeable.text) : undefined;
     let found = NONE;
     for (const coding of codings) {
-      if (!isJson(coding) || typeof coding.system !== 'string' || typeof coding.code !== 'string') continue;
-      const meanings = this.lookUp(coding.system, coding.code);
+      if (!isCoding(coding)) continue;
+      const meanings = this.lookUp(coding.system, String(coding.code));
       if (meanings.length > 0) found = union(found, meanings);
     }
     if (found.length === 0) return this.bySiteText(codeable.text);

@@ -17,6 +17,7 @@ import {
   patient,
   procedure,
   quantity,
+  SNOMED,
 } from '../support/resources.js';
 
 const statusOf = (...resources: unknown[]) => outcomeOf([patient(), ...resources]).status;
@@ -41,6 +42,13 @@ const report = (contained: unknown[], fields: object = {}) => ({
 describe('a confirmed case gets a card', () => {
   const stay = (startedAgo: number, endedAgo?: number) =>
     encounter('IMP', startedAgo * DAYS, endedAgo && endedAgo * DAYS);
+  const DIAGNOSIS = { reference: 'Condition/undated' };
+  const DIED = {
+    hospitalization: { dischargeDisposition: coded('http://terminology.hl7.org/CodeSystem/discharge-disposition|exp') },
+  };
+  const undated = (fields: object = {}) => condition('U07.1', undefined, { id: 'undated', ...fields });
+  const listing = (startedAgo: number, endedAgo?: number) =>
+    encounter('IMP', startedAgo, endedAgo, { diagnosis: [{ condition: DIAGNOSIS }] });
 
   test.each<[string, unknown[]]>([
     [
@@ -57,6 +65,39 @@ describe('a confirmed case gets a card', () => {
       'with a local answer and its text',
       [finding(ANTIGEN, 1, { valueCodeableConcept: { ...coded('urn:local|7'), text: 'Detected' } })],
     ],
+    ...['Detected.', '*POSITIVE*', 'Detected (A)', 'Reactive', 'Positive for SARS-CoV-2'].map(
+      (valueString): [string, unknown[]] => [`with the result "${valueString}"`, [finding(PCR, 1, { valueString })]],
+    ),
+    [
+      'with a local answer and its name',
+      [
+        finding(PCR, 1, {
+          valueCodeableConcept: { coding: [{ system: 'urn:local', code: '7', display: 'Detected' }] },
+        }),
+      ],
+    ],
+    ['with a test whose time was written in a zone ten hours ahead', [answer(PCR, DETECTED, -10)]],
+    ['with a diagnosis dated tomorrow, as it is in Sydney', [covid(0, { onsetDateTime: '2024-06-16' })]],
+    [
+      'with a diagnosis dated only by its assertion',
+      [
+        undated({
+          extension: [{ url: 'http://hl7.org/fhir/StructureDefinition/condition-assertedDate', valueDateTime: ago(5) }],
+        }),
+      ],
+    ],
+    ['with one dated only by the stay that lists it', [undated(), listing(5)]],
+    [
+      'with one dated only by the stay that it is the reason for',
+      [undated(), encounter('IMP', 5, undefined, { reasonReference: [DIAGNOSIS] })],
+    ],
+    [
+      'with a recurrence under its first onset',
+      [covid(400 * DAYS, { ...clinical('recurrence'), recordedDate: ago(5) })],
+    ],
+    ['with the edition in the code system', [condition('http://snomed.info/sct/731000124108|840539006', 6)]],
+    ['with the code as a number', [covid(6, { code: { coding: [{ system: SNOMED, code: 840539006 }] } })]],
+    ['after an earlier stay that was said to end in death', [covid(), encounter('IMP', 900, 800, DIED), stay(1)]],
     ['with the virus as the result', [answer(MULTIPLEX, VIRUS)]],
     ['when presumptively positive', [answer(PCR, '720735008')]],
     ['with the test inside a report', [report([answer(PCR, DETECTED)])]],
@@ -75,6 +116,20 @@ describe('a confirmed case gets a card', () => {
   ])('%s', (_name, resources) => expect(statusOf(...resources)).toBe('eligible'));
 
   test.each<[string, unknown[]]>([
+    ...['Not detected.', 'Non-reactive', 'Positive?', 'Detected (previously)', 'Negative for SARS-CoV-2'].map(
+      (valueString): [string, unknown[]] => [`the result "${valueString}"`, [finding(PCR, 1, { valueString })]],
+    ),
+    [
+      'a standard answer with a misleading name',
+      [
+        finding(PCR, 1, {
+          valueCodeableConcept: { coding: [{ system: SNOMED, code: '419984006', display: 'Detected' }] },
+        }),
+      ],
+    ],
+    ['a diagnosis dated two days ahead', [covid(-48)]],
+    ['an undated diagnosis that an earlier stay lists too', [undated(), listing(5), listing(400 * DAYS, 390 * DAYS)]],
+    ['an old onset that was only recorded again', [covid(400 * DAYS, { recordedDate: ago(5) })]],
     ['a positive panel that names no virus', [answer(MULTIPLEX, DETECTED)]],
     ['the virus as the answer to some other question', [answer('urn:local|exposure', VIRUS)]],
     [
@@ -85,18 +140,17 @@ describe('a confirmed case gets a card', () => {
     ['a test corrected under a new id', [answer(PCR, DETECTED), answer(PCR, NOT_DETECTED, 1, { status: 'corrected' })]],
     ['an illness 29 days before the stay', [stay(11), covid(40 * DAYS)]],
     ['the illness of an earlier stay', [stay(50, 12), stay(9), covid(45 * DAYS)]],
-    [
-      'a stay that ended in death',
-      [
-        covid(),
-        encounter('IMP', 9, 1, {
-          hospitalization: {
-            dischargeDisposition: coded('http://terminology.hl7.org/CodeSystem/discharge-disposition|exp'),
-          },
-        }),
-      ],
-    ],
+    ['a stay that ended in death', [covid(), encounter('IMP', 9, 1, DIED)]],
   ])('but not for %s', (_name, resources) => expect(statusOf(...resources)).toBe('ineligible'));
+
+  test('but at a past time, not for a test of an hour later', () => {
+    expect(outcomeOf([patient(), answer(PCR, DETECTED, -1)], { asOf: NOW }).status).toBe('ineligible');
+  });
+
+  test('with an empty date of death, or a birth in the wrong century, which leaves the age unknown', () => {
+    expect(outcomeOf([patient(45, { deceasedDateTime: '' }), covid()]).status).toBe('eligible');
+    expect(chartOf([patient(45, { birthDate: '2059-01-10' }), covid()]).readings.age.basis).toBe('unknown');
+  });
 
   test('and a malformed diagnosis of it leaves the question open', () => {
     expect([statusOf(covid(6, { clinicalStatus: 7 })), statusOf(condition('E11.9', 6, { clinicalStatus: 7 }))]).toEqual(

@@ -32,6 +32,13 @@ function timeOf(calendar: Calendar, dateTime: unknown, period: unknown, end: 'st
   return calendar.parse(dateTime ?? fieldsOf(period)[end]);
 }
 
+const ASSERTED_DATE = 'http://hl7.org/fhir/StructureDefinition/condition-assertedDate';
+
+const assertedDate = ({ extension }: Json): unknown =>
+  listOf(extension)
+    .map(fieldsOf)
+    .find(({ url }) => url === ASSERTED_DATE)?.valueDateTime;
+
 /** An entry that we could not have recognised is no evidence that the patient has no history. */
 export function whyUnread(code: unknown, terminology: Terminology): readonly Meaning[] {
   if (terminology.knowsSystemOf(code)) return [];
@@ -61,11 +68,12 @@ export function readCondition(condition: Json, facts: Fact[], { terminology, cal
     source: sourceOf(condition, 'Condition'),
     certainty,
     onset,
-    recorded: calendar.parse(condition.recordedDate),
+    recorded: calendar.parse(condition.recordedDate ?? assertedDate(condition)),
     encounter: idIn(condition.encounter, 'Encounter'),
     abated: isMomentary ? undefined : abated,
     resolved: !isBack && (abatedSomehow || clinical.some((code) => OVER.includes(code))),
     isMomentary,
+    isBack,
   };
   for (const concept of meanings) if (isConcept(concept)) facts.push({ concept, ...shared });
   return true;

@@ -56,6 +56,11 @@ function placementsOf(encounter: Json, whole: Stay, { terminology, calendar }: C
   });
 }
 
+function diagnosesOf({ diagnosis, reasonReference }: Json): string[] {
+  const references = [...listOf(diagnosis).map((entry) => fieldsOf(entry).condition), ...listOf(reasonReference)];
+  return references.map((reference) => `Condition/${idIn(reference, 'Condition') ?? ''}`);
+}
+
 export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules, fullUrl: unknown): boolean {
   const { terminology, calendar } = rules;
   if (NEVER_HAPPENED.includes(encounter.status)) return true;
@@ -81,9 +86,7 @@ export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules,
     ended,
     running,
     placements: placementsOf(encounter, { source, began, ended, running }, rules),
-    diagnoses: listOf(encounter.diagnosis).map(
-      (entry) => `Condition/${idIn(fieldsOf(entry).condition, 'Condition') ?? ''}`,
-    ),
+    diagnoses: diagnosesOf(encounter),
     endedInDeath: !running && (disposition?.includes('discharged-dead') ?? false),
     hasUnreadClass: settingOf(meanings) === 'other' && isUnread({ coding: [encounter.class] }, terminology),
     // A site that maps the word for death need not map every other.
@@ -94,7 +97,14 @@ export function readEncounter(encounter: Json, facts: Fact[], rules: ChartRules,
       !terminology.isMappedByText('discharged-dead'),
   });
   if (meaningsIn(listOf(encounter.reasonCode), terminology).includes('covid-19')) {
-    const undated = { onset: undefined, encounter: undefined, abated: undefined, resolved: false, isMomentary: false };
+    const undated = {
+      onset: undefined,
+      encounter: undefined,
+      abated: undefined,
+      resolved: false,
+      isMomentary: false,
+      isBack: false,
+    };
     facts.push({ kind: 'condition', source, certainty: 'confirmed', recorded: began, ...undated, concept: 'covid-19' });
   }
   return true;

@@ -104,7 +104,12 @@ function addTarget(facts: Fact[], holder: Json, about: Provenance, rules: ChartR
 function answersIn({ valueCodeableConcept: coded, valueString }: Json, terminology: Terminology): readonly Meaning[] {
   if (coded === undefined) return valueString === undefined ? NONE : terminology.answerIn(valueString);
   const meanings = terminology.resolve(coded) ?? NONE;
-  return meanings.length > 0 ? meanings : terminology.answerIn(fieldsOf(coded).text);
+  if (meanings.length > 0) return meanings;
+  const { text, coding } = fieldsOf(coded);
+  // The name of a local code is its answer in words.
+  return terminology.answerIn(
+    text ?? (terminology.knowsSystemOf(coded) ? undefined : fieldsOf(listOf(coding)[0]).display),
+  );
 }
 
 const isFlaggedTest = (meaning: Meaning): meaning is FlaggedTest => meaning in FLAGGED_TESTS;

@@ -52,7 +52,7 @@ const MOST_LINKS = 10;
 
 export function readPatient(patient: Json, facts: Fact[], { calendar }: ChartRules): boolean {
   const birthDate = textOf(patient.birthDate);
-  const death = isPlaceholderDeath(patient) ? undefined : patient.deceasedDateTime;
+  const death = isPlaceholderDeath(patient) || patient.deceasedDateTime === '' ? undefined : patient.deceasedDateTime;
   const extensions = listOf(patient.extension).map(fieldsOf);
   const merges = listOf(patient.link)
     .map(fieldsOf)

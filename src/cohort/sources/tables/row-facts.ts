@@ -29,6 +29,7 @@ export const covidFrom = (onset: Span): ConditionFact => ({
   encounter: undefined,
   abated: undefined,
   isMomentary: false,
+  isBack: false,
 });
 
 export const stayFact = (began: Span, ended: number): EncounterFact => ({
