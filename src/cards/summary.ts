@@ -20,6 +20,9 @@ const LONGEST = 139;
 /** Observations older than this are given with their age. */
 const WORTH_DATING = 4 * HOUR;
 
+/** A GCS below this says more than "confused or not alert". */
+const WORSE_THAN_CONFUSED = 13;
+
 const STATES: Record<Severity, string> = {
   critical: 'Critical COVID-19',
   severe: 'Severe COVID-19',
@@ -89,6 +92,8 @@ function signTexts(
   if (reason === 'dangerous-result') return assessment.findings.results.filter(({ isOld }) => !isOld).map(resultName);
   return ids.map((id) => {
     if (BREATHING.includes(id)) return breathing ?? 'ventilated';
+    if (id === 'confusion' && (assessment.inputs.gcs?.high ?? 15) < WORSE_THAN_CONFUSED)
+      return valueText('gcs', assessment);
     return id === 'septic-shock' ? INPUTS[id].label : valueText(id, assessment);
   });
 }

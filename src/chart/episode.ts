@@ -14,7 +14,14 @@ import {
 } from '../common/calendar.js';
 import type { Topic } from './chart.js';
 import type { FactIndex } from './fact-index.js';
-import type { ConditionFact, EncounterFact, Evidence, PatientFact, Setting } from './facts.js';
+import {
+  type ConditionFact,
+  type EncounterFact,
+  type Evidence,
+  isHospital,
+  type PatientFact,
+  type Setting,
+} from './facts.js';
 
 /**
  * Now, in milliseconds since the epoch; a time in the past, after which the record is ignored; or the patient's first
@@ -128,8 +135,6 @@ function currentEvidence(index: FactIndex, clock: Exclude<Clock, 'presentation'>
   const evidence = [...active, ...tests.filter((test) => isCurrent(test) && test.end >= lastResolved)];
   return evidence.map((entry) => (entry.start > now + CLOCK_SKEW ? { source: entry.source, ...instant(now) } : entry));
 }
-
-export const isHospital = (setting: Setting | undefined): boolean => setting === 'inpatient' || setting === 'emergency';
 
 const ACUITY: Record<Setting, number> = { inpatient: 3, emergency: 2, other: 1, community: 0 };
 const startOf = (encounter: EncounterFact): number => encounter.began?.start ?? -Number.MAX_VALUE;

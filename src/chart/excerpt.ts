@@ -90,6 +90,11 @@ export class Excerpt {
     return this.index.intensiveStays();
   }
 
+  hasMovedOn(began: Span): boolean {
+    this.check('encounters' in this.declared.input.from, 'Encounters');
+    return this.index.hasMovedOn(began);
+  }
+
   /** As they were known at the clock. */
   conditions(concept: Concept): readonly Entry[] {
     return this.entries([concept], false, false);

@@ -2,16 +2,17 @@ import { DAY, type Span } from '../common/calendar.js';
 import type { Chart, Topic } from './chart.js';
 import { withoutCorrected } from './corrections.js';
 import type { Concept, Quantity } from './concepts.js';
-import type {
-  ConditionFact,
-  EncounterFact,
-  Finding,
-  Measurement,
-  PatientFact,
-  OpenOrder,
-  ProcedureFact,
-  ReferentFact,
-  Stay,
+import {
+  type ConditionFact,
+  type EncounterFact,
+  type Finding,
+  isHospital,
+  type Measurement,
+  type PatientFact,
+  type OpenOrder,
+  type ProcedureFact,
+  type ReferentFact,
+  type Stay,
 } from './facts.js';
 
 const NONE: readonly never[] = [];
@@ -37,6 +38,8 @@ export class FactIndex {
   private readonly byEncounterId = new Map<string, EncounterFact>();
   private readonly byDiagnosis = new Map<string | undefined, EncounterFact>();
   private readonly unread = new Set<Topic>();
+  /** To anywhere in hospital but intensive care. */
+  private lastAdmission = -Infinity;
 
   constructor(readonly chart: Chart) {
     for (const { topics } of chart.gaps ?? NONE) for (const topic of topics) this.unread.add(topic);
@@ -55,11 +58,7 @@ export class FactIndex {
           file(this.byProcedure, fact.concept, fact);
           break;
         case 'encounter':
-          this.encounters.push(fact);
-          for (const id of fact.ids) this.byEncounterId.set(id, fact);
-          for (const source of fact.diagnoses) {
-            if (startOf(fact) <= startOf(this.byDiagnosis.get(source))) this.byDiagnosis.set(source, fact);
-          }
+          this.addEncounter(fact);
           break;
         case 'order':
           this.orders.push(fact);
@@ -72,6 +71,17 @@ export class FactIndex {
           if (!this.patient?.deceased) this.patient = fact;
       }
     }
+  }
+
+  private addEncounter(encounter: EncounterFact): void {
+    const { ids, diagnoses, setting, intensive, running, nested, began } = encounter;
+    this.encounters.push(encounter);
+    for (const id of ids) this.byEncounterId.set(id, encounter);
+    for (const source of diagnoses) {
+      if (startOf(encounter) <= startOf(this.byDiagnosis.get(source))) this.byDiagnosis.set(source, encounter);
+    }
+    if (began && isHospital(setting) && !intensive && (running || !nested))
+      this.lastAdmission = Math.max(this.lastAdmission, began.start);
   }
 
   measurements(quantity: Quantity): readonly Measurement[] {
@@ -131,7 +141,12 @@ export class FactIndex {
         if (placement.intensive ?? this.isIntensive(placement.location ?? '')) stays.push(placement);
       }
     }
-    return stays;
+    return stays.map((stay) => (stay.running && this.hasMovedOn(stay.began) ? { ...stay, running: false } : stay));
+  }
+
+  /** Stays are left open. A later admission elsewhere shows that one which began then is over, though not when. */
+  hasMovedOn(began: Span | undefined): boolean {
+    return began !== undefined && this.lastAdmission > began.end + DAY;
   }
 
   private referent(id: string): ReferentFact['is'] | undefined {

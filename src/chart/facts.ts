@@ -97,6 +97,8 @@ export interface ProcedureFact {
 /** `community` is a clinic or the patient's home. `other` is a class that is not mapped. */
 export type Setting = 'inpatient' | 'emergency' | 'community' | 'other';
 
+export const isHospital = (setting: Setting | undefined): boolean => setting === 'inpatient' || setting === 'emergency';
+
 export interface Stay {
   readonly source: string | undefined;
   readonly began: Span | undefined;

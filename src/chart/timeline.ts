@@ -1,9 +1,11 @@
-import { type Calendar, DAY, HOUR, isUndated, isVague, type Span } from '../common/calendar.js';
+import { type Calendar, DAY, HOUR, isUndated, isVague, MINUTE, type Span } from '../common/calendar.js';
 import { CLOCK_SKEW, type Clock, type Episode } from './episode.js';
 import type { Excerpt } from './excerpt.js';
 
 export const VITAL_HOURS = 24;
 export const LABORATORY_HOURS = 48;
+/** The entries of one round of observations are seldom all stamped with one time. */
+export const ONE_ROUND = 15 * MINUTE;
 
 export const newestStart = (items: readonly Span[]): number =>
   items.reduce((newest, { start }) => (start > newest ? start : newest), -Infinity);

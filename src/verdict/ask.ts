@@ -1,6 +1,6 @@
 // At most one bedside question, or two tests, and only when the answer could change the indicator or the tier.
 import { type InputId, INPUTS, type Inputs, isLaboratory, isYes } from '../chart/catalogue.js';
-import { isHospital } from '../chart/episode.js';
+import { isHospital } from '../chart/facts.js';
 import type { Situation } from '../chart/situation.js';
 import { NO, YES } from '../common/range.js';
 import { boundsAt } from '../scores/evaluate.js';

@@ -75,6 +75,13 @@ export function findingsOf(situation: Situation, inputs: Inputs, news2: Bounds, 
   const current = signsIn(inputs, panel, countsOxygen, news2);
   const warn = (reason: Sign['reason'], ...ids: InputId[]): void =>
     void current.push({ reason, level: 'warning', inputs: ids });
+  const isHighFlow = oxygen?.device === 'oxygen-high-flow' && oxygen.flow === undefined;
+  if (
+    countsOxygen &&
+    isHighFlow &&
+    !current.some(({ reason }) => reason === 'oxygen-high' || reason === 'oxygen-very-high')
+  )
+    warn('oxygen-high', 'on-oxygen');
   if (countsOxygen && isRising && isOxygenUsual === false)
     warn(wasOnOxygen ? 'oxygen-rising' : 'oxygen-started', 'on-oxygen');
   else if (countsOxygen && oxygen?.isOn && isYes(inputs, 'oxygen-increased')) warn('oxygen-rising', 'on-oxygen');

@@ -3,7 +3,8 @@ import type { Inputs } from '../chart/catalogue.js';
 import { CLOCK_SKEW } from '../chart/episode.js';
 import { knownValue } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
-import { DAY, HOUR, MINUTE } from '../common/calendar.js';
+import { ONE_ROUND } from '../chart/timeline.js';
+import { DAY, HOUR } from '../common/calendar.js';
 import { NEWS2_PARAMETERS, news2Points } from '../scores/definitions/news2.js';
 import { chartedLevels } from './oxygen.js';
 import { LEAST_SPAN } from './oxygen-trend.js';
@@ -12,9 +13,6 @@ export interface News2At {
   readonly at: number;
   readonly points: number;
 }
-
-/** The entries of one round of observations are seldom all stamped with one time. */
-const ONE_SET = 15 * MINUTE;
 
 interface Entry extends News2At {
   readonly parameter: number;
@@ -33,7 +31,7 @@ function entriesOf({ readings, at = NaN }: Situation, inputs: Inputs): Entry[] {
       if (end >= at - DAY && start <= at + CLOCK_SKEW) entries.push({ at: start, parameter, points });
     }
     const typed = reading.basis === 'entered' || reading.basis === 'derived' ? knownValue(reading) : undefined;
-    if (typed) entries.push({ at: at + 2 * ONE_SET, parameter, points: news2Points(id, typed.low, inputs) });
+    if (typed) entries.push({ at: at + 2 * ONE_ROUND, parameter, points: news2Points(id, typed.low, inputs) });
   });
   return entries.sort((a, b) => a.at - b.at);
 }
@@ -54,7 +52,7 @@ export function news2Series(situation: Situation, inputs: Inputs): News2At[] {
     const began = (entries[index] as Entry).at;
     const chartedAt = NEWS2_PARAMETERS.map(() => NaN);
     let inSet = 0;
-    for (let entry; (entry = entries[index]) && entry.at <= began + ONE_SET; index++) {
+    for (let entry; (entry = entries[index]) && entry.at <= began + ONE_ROUND; index++) {
       const { parameter, at } = entry;
       points[parameter] = chartedAt[parameter] === at ? Math.max(points[parameter] ?? 0, entry.points) : entry.points;
       chartedAt[parameter] = at;

@@ -6,6 +6,7 @@ import type { OxygenLevel } from '../chart/inputs/oxygen-course.js';
 import { isOxygenLevel } from '../chart/inputs/oxygen.js';
 import { knownValue, type Readings } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
+import { DAY } from '../common/calendar.js';
 import { isExact, type Range, reaches } from '../common/range.js';
 import type { Thresholds } from './service-definition.js';
 
@@ -73,8 +74,13 @@ export function isStepUp(from: Oxygen, to: Oxygen, thresholds: Thresholds): bool
   return (from.device !== undefined && after > before) || risesBy(from, to, thresholds);
 }
 
+export const isHighLevel = ({ flow = 0, fio2 = 0 }: Pick<Oxygen, 'flow' | 'fio2'>, thresholds: Thresholds): boolean =>
+  reaches(flow, thresholds.warningFlow) || reaches(fio2, thresholds.warningFio2);
+
 /** Ours: home oxygen whose usual flow is not on record is taken to be less than this. */
 const UNUSUAL_HOME_FLOW = 4;
+/** Ours: a high level from longer before this illness is more likely that of an earlier one. */
+const HIGH_LEVEL_STANDS = 90 * DAY;
 
 /** On long-term oxygen, and said or charted to be on no more than before this illness. Undefined when nothing tells. */
 export function isUsualOxygen(
@@ -87,8 +93,10 @@ export function isUsualOxygen(
   const increased = inputs['oxygen-increased'];
   if (increased && isExact(increased)) return increased.low === 0;
   const { began = -Infinity, readings } = situation;
-  const usual = chartedLevels(readings).findLast(({ end, flow, fio2 }) => end < began && (flow ?? fio2));
-  if (usual && (now.flow ?? now.fio2) !== undefined) return !isStepUp(asOxygen(usual), now, thresholds);
+  const earlier = chartedLevels(readings).findLast(({ end, flow, fio2 }) => end < began && (flow ?? fio2));
+  const usual = earlier && asOxygen(earlier);
+  const isOfAnotherIllness = usual && isHighLevel(usual, thresholds) && earlier.end < began - HIGH_LEVEL_STANDS;
+  if (usual && !isOfAnotherIllness && (now.flow ?? now.fio2) !== undefined) return !isStepUp(usual, now, thresholds);
   return reaches(roughFio2(now), roughFio2({ ...now, fio2: undefined, flow: UNUSUAL_HOME_FLOW })) ||
     supportOf(now.device) === 1
     ? false

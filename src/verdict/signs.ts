@@ -10,7 +10,7 @@ import { NEWS2_PARAMETERS, RED_SCORE } from '../scores/definitions/news2.js';
 import { boundsAt, contributions } from '../scores/evaluate.js';
 import { qsofaSigns } from '../scores/qsofa.js';
 import type { Axis } from '../scores/terms.js';
-import { amountOf } from './oxygen.js';
+import { amountOf, isHighLevel } from './oxygen.js';
 import type { Panel } from './panel.js';
 import { type Indicator, INDICATORS, louder, type Reason } from './verdict.js';
 
@@ -37,7 +37,7 @@ function oxygenSign(inputs: Inputs, { definition: { thresholds } }: Panel): Sign
   ) {
     return { reason: 'oxygen-very-high', level: 'critical', inputs: OXYGEN_LEVEL };
   }
-  const isHigh = reaches(flow, thresholds.warningFlow) || reaches(fio2, thresholds.warningFio2);
+  const isHigh = isHighLevel({ flow, fio2 }, thresholds);
   return isHigh ? { reason: 'oxygen-high', level: 'warning', inputs: OXYGEN_LEVEL } : undefined;
 }
 

@@ -5,13 +5,15 @@ import {
   coded,
   condition,
   DAYS,
+  encounter,
   finding,
   observation,
+  procedure,
   quantity,
   verification,
   ago,
 } from '../support/resources.js';
-import { judgeWell } from '../support/verdict.js';
+import { device, fio2, flow, HOME_OXYGEN, judgeWell } from '../support/verdict.js';
 
 const PANEL = '85354-9';
 const category = (code: string) => ({
@@ -164,6 +166,55 @@ describe('a serious diagnosis of this illness', () => {
   ])('does not count when it is %s', (_, entry) => {
     expect(judgeWell({}, entry).severity).toBe('non-severe');
   });
+});
+
+describe('oxygen is not quietened by', () => {
+  const intensive = (startedAgo: number) => encounter('IMP', startedAgo, undefined, { type: [coded('305351004')] });
+  const onFifteen = (...more: unknown[]) => judgeWell({ flow: 15 }, ...more).indicator;
+
+  test('intensive care that was never closed, once there is a later admission', () => {
+    expect(onFifteen(intensive(300 * DAYS), encounter('IMP', 5))).toBe('critical');
+    expect(onFifteen(encounter('IMP', 200), intensive(190), encounter('IMP', 30))).toBe('critical');
+    expect(onFifteen(procedure('305351004', 190), encounter('IMP', 30))).toBe('critical');
+    expect(judgeWell({}, intensive(300 * DAYS), encounter('IMP', 5)).tier).toBe('low');
+  });
+
+  test('but is by intensive care whose admission was registered after it, or with a finished part since', () => {
+    const theatre = encounter('IMP', 30, 28, { partOf: { reference: 'Encounter/whole' } });
+    expect([onFifteen(intensive(100), encounter('IMP', 97)), onFifteen(intensive(100), theatre)]).toEqual([
+      'info',
+      'info',
+    ]);
+  });
+
+  test.each<[string, unknown[]]>([
+    ['an FiO2 of 21% minutes after a flow', [flow(15), fio2(21, 0.9)]],
+    ['a flow of 0 minutes after a reservoir mask', [device('427591007'), flow(0, 0.9)]],
+    ['a flow of 0 an hour after an FiO2 of 80%', [fio2(80, 1.5), flow(0, 0.5)]],
+  ])('%s', (_, entries) => expect(judgeWell({ flow: null }, ...entries).indicator).toBe('critical'));
+
+  test.each<[string, unknown[]]>([
+    ['the flow itself falls to 0', [flow(2), flow(0, 0.9)]],
+    ['air is charted in so many words', [flow(2), device('722742002', 0.9)]],
+    ['an FiO2 of 21% comes in a later round', [flow(2), fio2(21, 0.5)]],
+    ['a flow of 0 comes an hour after a low FiO2', [fio2(28, 1.5), flow(0, 0.5)]],
+  ])('but is over when %s', (_, entries) => {
+    expect(judgeWell({ flow: null }, ...entries).summary).toContain('on air');
+  });
+
+  test('a high flow from before this illness, in a patient with home oxygen', () => {
+    const { indicator, severity } = judgeWell({ flow: 8 }, HOME_OXYGEN, flow(8, 300 * DAYS));
+    expect([indicator, severity]).toEqual(['warning', 'severe']);
+  });
+
+  test('the want of a flow beside a high-flow device', () => {
+    const highFlow = finding('107117-4', 1, { valueString: 'HFNC' });
+    expect(judgeWell({ flow: null }, highFlow)).toMatchObject({ indicator: 'warning', reasons: ['oxygen-high'] });
+  });
+});
+
+test('a GCS of 9 is given as that, and not merely as confusion', () => {
+  expect(judgeWell({ gcs: 9 }).summary).toContain('GCS 9');
 });
 
 describe('a very low result', () => {

@@ -1,7 +1,6 @@
 // Where a patient is. A list may hold people who have gone home, so a bed is given only for a stay that is under way.
 import type { Chart } from '../../chart/chart.js';
-import { isHospital } from '../../chart/episode.js';
-import type { EncounterFact } from '../../chart/facts.js';
+import { type EncounterFact, isHospital } from '../../chart/facts.js';
 import { idIn, sourceOf } from '../../chart/references.js';
 import { UNDER_WAY } from '../../chart/resources/encounter.js';
 import { type Calendar, HOUR, type Span } from '../../common/calendar.js';

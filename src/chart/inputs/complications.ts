@@ -134,6 +134,7 @@ function readIntensiveCare(record: Excerpt, time: Timeline): Reading {
   return record.yesIfAny([...stays, ...record.procedures().filter(({ last }) => last.end >= since)]);
 }
 
+/** It quietens the oxygen level, so an entry that was merely never closed does not count. */
 function readInIntensiveCare(record: Excerpt, { episode: { at } }: Timeline): Reading {
   const stays = record
     .intensiveStays()
@@ -141,7 +142,7 @@ function readInIntensiveCare(record: Excerpt, { episode: { at } }: Timeline): Re
     .map(({ source, began }) => ({ source, ...(began ?? UNDATED) }));
   return record.yesIfAny([
     ...stays,
-    ...record.procedures().filter((entry) => entry.active && beginsByOrUndated(entry, at)),
+    ...record.procedures().filter((entry) => entry.active && beginsByOrUndated(entry, at) && !record.hasMovedOn(entry)),
   ]);
 }
 

@@ -1,10 +1,10 @@
 // What the patient was breathing, entry by entry. A bare SpO2 says nothing about it.
 import { HOUR, isUndated, isVague, type Span } from '../../common/calendar.js';
-import { exceeds } from '../../common/range.js';
+import { exceeds, reaches } from '../../common/range.js';
 import { type Device, DEVICES, isVentilator } from '../concepts.js';
 import type { Excerpt } from '../excerpt.js';
 import type { Datum, Evidence, Measurement, Problem } from '../facts.js';
-import { type Timeline, VITAL_HOURS } from '../timeline.js';
+import { ONE_ROUND, type Timeline, VITAL_HOURS } from '../timeline.js';
 import type { Sources } from './declare.js';
 import { isUsable } from './latest.js';
 
@@ -80,7 +80,7 @@ function observed(record: Excerpt): { statements: Statement[]; unreadable: Datum
     for (const amount of record.measurements(quantity)) {
       if (!isUsable(amount) && amount.problem !== 'no usable date') unreadable.push(amount);
       else if (exceeds(amount.low, airLimit)) statements.push(statement(amount, amount, 'oxygen', amount));
-      else if (!exceeds(amount.high, airLimit)) statements.push(statement(amount, amount, 'air'));
+      else if (!exceeds(amount.high, airLimit)) statements.push(statement(amount, amount, 'air', amount));
       else unreadable.push(unreadableAt(amount, 'unknown answer'));
     }
   }
@@ -142,7 +142,7 @@ function saidAtOnce(group: readonly Statement[]) {
     .sort((a, b) => DEVICES.indexOf(a) - DEVICES.indexOf(b));
   const highest = (quantity: Measurement['quantity']): Measurement | undefined =>
     group.reduce<Measurement | undefined>(
-      (most, { amount }) => (amount?.quantity === quantity ? higher(most, amount) : most),
+      (most, { amount, says }) => (says === 'oxygen' && amount?.quantity === quantity ? higher(most, amount) : most),
       undefined,
     );
   return {
@@ -156,8 +156,24 @@ function saidAtOnce(group: readonly Statement[]) {
   };
 }
 
+/** Ours: nobody comes off this much oxygen within hours. */
+const HIGH_FIO2 = 50;
+
+/**
+ * A flow of 0 or an FiO2 of 21% is also what an unused row holds. It does not undo oxygen that was charted in another
+ * way in the same round, nor a high FiO2.
+ */
+function isUnusedRow({ says, amount, start }: Statement, before: OxygenLevel): boolean {
+  if (says !== 'air' || !amount) return false;
+  const { flow, fio2, device } = before;
+  if (amount.quantity === 'fio2' ? fio2 : flow) return false;
+  if ((flow ?? fio2 ?? device) && before.end >= start - ONE_ROUND) return true;
+  return fio2 !== undefined && reaches(fio2.low, HIGH_FIO2) && fio2.end >= start - AMOUNT_STANDS;
+}
+
 /** The level after the entries of one time, with whatever of the level before still stands. */
 function levelAfter(before: OxygenLevel | undefined, group: readonly Statement[]): OxygenLevel | undefined {
+  if (before?.low === 1 && group.every((entry) => isUnusedRow(entry, before))) return undefined;
   const said = saidAtOnce(group);
   const { lead, hasEnded } = said;
   let { flow, fio2, device } = said;

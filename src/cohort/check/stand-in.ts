@@ -1,8 +1,7 @@
 import { isUndated, type Span } from '../../common/calendar.js';
 import type { Chart } from '../../chart/chart.js';
-import type { Fact } from '../../chart/facts.js';
+import { type Fact, isHospital } from '../../chart/facts.js';
 import { readChart } from '../../chart/read-chart.js';
-import { isHospital } from '../../chart/episode.js';
 import type { Situation } from '../../chart/situation.js';
 import type { ChartRules } from '../../chart/rules.js';
 import { latest } from '../../chart/timeline.js';

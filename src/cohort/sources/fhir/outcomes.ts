@@ -1,8 +1,8 @@
 // What happened to a patient between presentation and the end of follow-up.
 import type { Inputs } from '../../../chart/catalogue.js';
-import { deathOf, earliest, isHospital } from '../../../chart/episode.js';
+import { deathOf, earliest } from '../../../chart/episode.js';
 import type { FactIndex } from '../../../chart/fact-index.js';
-import { UNDATED } from '../../../chart/facts.js';
+import { isHospital, UNDATED } from '../../../chart/facts.js';
 import { type ChartReading, readInputs } from '../../../chart/read-chart.js';
 import type { Readings } from '../../../chart/reading.js';
 import { Timeline } from '../../../chart/timeline.js';
