@@ -40,12 +40,15 @@ export const earlierText = (id: InputId, datum: Datum, assessment: Assessment): 
 export const dipText = ({ input, datum }: Dip, assessment: Assessment): string =>
   `${earlierText(input, datum, assessment)}${whenText(datum, assessment)}`;
 
+const isLacking = ({ problem }: Datum): boolean => problem !== undefined && problem !== 'no usable date';
+
 /** The current value; or the one that stands in for it, marked as such; or nothing. */
 export function valueText(id: InputId, assessment: Assessment, last = 'last '): string | undefined {
   const reading = assessment.situation.readings[id];
   const standIn = assessment.findings.standIns[id];
   if (standIn && !reading.evidence.includes(standIn)) {
-    return `${isUndated(standIn) ? 'undated ' : last}${earlierText(id, standIn, assessment)}`;
+    const doubt = isUndated(standIn) ? 'undated ' : isLacking(standIn) ? 'possibly ' : last;
+    return `${doubt}${earlierText(id, standIn, assessment)}`;
   }
   const value = knownValue(reading);
   if (!value) return undefined;

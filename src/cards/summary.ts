@@ -91,6 +91,7 @@ function signTexts(
   if (reason === 'news2-high' || reason === 'news2-medium') return [];
   if (reason === 'dangerous-result') return assessment.findings.results.filter(({ isOld }) => !isOld).map(resultName);
   return ids.map((id) => {
+    if (id === 'oxygen-flow' && assessment.findings.standIns[id]?.problem) return valueText(id, assessment);
     if (BREATHING.includes(id)) return breathing ?? 'ventilated';
     if (id === 'confusion' && (assessment.inputs.gcs?.high ?? 15) < WORSE_THAN_CONFUSED)
       return valueText('gcs', assessment);

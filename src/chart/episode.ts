@@ -34,6 +34,8 @@ export const timeOn = (clock: Exclude<Clock, 'presentation'>): number =>
 
 export const EPISODE_DAYS = 28;
 export const CLOCK_SKEW = 5 * MINUTE;
+/** What is on a live record has happened, even if its time was written in a zone this far ahead. */
+export const WRONG_ZONE = 14 * HOUR;
 
 export interface Episode {
   readonly status: 'eligible';
@@ -107,14 +109,10 @@ function startOfStay(index: FactIndex, now: number): number {
 /** COVID-19 is current for 28 days, and then for the whole of a stay that it began in or led to. */
 export const currentSince = (index: FactIndex, now: number): number => startOfStay(index, now) - EPISODE_DAYS * DAY;
 
-/** The furthest that a time zone is ahead of UTC. */
-const WRONG_ZONE = 14 * HOUR;
-
 function currentEvidence(index: FactIndex, clock: Exclude<Clock, 'presentation'>): Evidence[] {
   const [conditions, tests] = [confirmedConditions(index), positiveTests(index)];
   if (conditions.length + tests.length === 0) return [];
   const now = timeOn(clock);
-  // What is on a live record has happened, even if its time was written in another zone.
   const latest = now + (typeof clock === 'number' ? WRONG_ZONE : CLOCK_SKEW);
   const since = currentSince(index, now);
   const isCurrent = (date: Span): boolean => date.start <= latest && (isVague(date) ? date.start : date.end) >= since;

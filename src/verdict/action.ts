@@ -2,7 +2,7 @@
 import { type InputId, type Inputs, isYes } from '../chart/catalogue.js';
 import { type OpenOrder, PRIORITIES, type Priority } from '../chart/facts.js';
 import type { Situation } from '../chart/situation.js';
-import { DAY } from '../common/calendar.js';
+import { DAY, HOUR } from '../common/calendar.js';
 import type { Findings } from './findings.js';
 import type { Panel } from './panel.js';
 import { VULNERABILITIES } from './reassurance.js';
@@ -81,6 +81,9 @@ export function openOrdersOf(id: string, { orders = [] }: Situation, { definitio
   return orders.filter((order) => order.codes.some((code) => codes.includes(code)));
 }
 
+/** Ours: an emergency review that was asked for longer ago has been done or missed, and the patient is still critical. */
+const EMERGENCY_STANDS = 4 * HOUR;
+
 const ESCALATIONS: readonly Action[] = ['emergency-review', 'urgent-review', 'closer-monitoring', 'assess-in-hospital'];
 
 export function planOf(
@@ -100,9 +103,10 @@ export function planOf(
   // A review against the goals of care is as urgent as what it stands in for.
   const priority = definition.actions[action]?.priority ?? definition.actions[clinical]?.priority ?? 'routine';
   const { at = NaN } = situation;
+  const stands = priority === 'stat' ? EMERGENCY_STANDS : DAY;
   const covers = (open: OpenOrder): boolean =>
     PRIORITIES.indexOf(open.priority ?? priority) >= PRIORITIES.indexOf(priority) &&
-    !(open.ordered && Math.abs(open.ordered.end - at) > DAY);
+    !(open.ordered && (open.ordered.end < at - stands || open.ordered.start > at + stands));
   const requested = order === undefined ? undefined : openOrdersOf(order, situation, panel).find(covers);
   return { action, order, priority, requested, mayHaveAntiviral: antiviral };
 }

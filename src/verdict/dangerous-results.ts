@@ -5,6 +5,7 @@ import { isDatum, isMeasurement, type Reading } from '../chart/reading.js';
 import type { Situation } from '../chart/situation.js';
 import { DAY } from '../common/calendar.js';
 import { exactly, exceeds, type Range, reaches } from '../common/range.js';
+import { asWritten } from './as-written.js';
 import type { Thresholds } from './service-definition.js';
 
 export const WATCHED_RESULTS: readonly InputId[] = [
@@ -69,7 +70,7 @@ function judge(id: InputId, result: Datum, situation: Situation, inputs: Inputs,
     if (baseline && reaches(result.low, thresholds.dangerousCreatinineRise * baseline.high))
       return { why: 'risen' as const, baseline };
   }
-  const value = Number.isNaN(result.low) ? offScale(id, result) : result;
+  const value = Number.isNaN(result.low) ? (offScale(id, result) ?? asWritten(id, result)) : result;
   if (value && isPastLimit(id, value, inputs, thresholds)) return { why: 'past-limit' as const };
   return isMeasurement(result) && result.isCritical ? { why: 'marked-critical' as const } : undefined;
 }

@@ -10,6 +10,7 @@ import { NEWS2_PARAMETERS, RED_SCORE } from '../scores/definitions/news2.js';
 import { boundsAt, contributions } from '../scores/evaluate.js';
 import { qsofaSigns } from '../scores/qsofa.js';
 import type { Axis } from '../scores/terms.js';
+import { asWritten } from './as-written.js';
 import { amountOf, isHighLevel } from './oxygen.js';
 import type { Panel } from './panel.js';
 import { type Indicator, INDICATORS, louder, type Reason } from './verdict.js';
@@ -88,12 +89,14 @@ function standInsOf({
     overdue: undefined,
   };
   for (const id of OBSERVATIONS) {
-    const { candidate, stale, evidence } = readings[id];
-    const worst =
-      evidence.length > 1 ? worstOf(evidence.filter(isDatum), INPUTS[id].normal ?? INPUTS[id].plausible) : undefined;
+    const { candidate, stale, evidence, unusable } = readings[id];
+    const { plausible, normal = plausible } = INPUTS[id];
+    const worst = evidence.length > 1 ? worstOf(evidence.filter(isDatum), normal) : undefined;
     if (candidate && Math.abs(candidate.start - at) <= DAY) (found.recent ??= {})[id] = candidate;
     else if (candidate ?? worst) (found.possible ??= {})[id] = candidate ?? worst;
     else if (stale && stale.end >= began) (found.overdue ??= {})[id] = stale;
+    const written = unusable && asWritten(id, unusable);
+    if (written) (found.possible ??= {})[id] = worstOf([written, found.possible[id] ?? written], normal);
   }
   return found;
 }

@@ -8,6 +8,7 @@ import {
   encounter,
   finding,
   observation,
+  order,
   procedure,
   quantity,
   verification,
@@ -211,6 +212,59 @@ describe('oxygen is not quietened by', () => {
     const highFlow = finding('107117-4', 1, { valueString: 'HFNC' });
     expect(judgeWell({ flow: null }, highFlow)).toMatchObject({ indicator: 'warning', reasons: ['oxygen-high'] });
   });
+});
+
+describe('a number that lacks only its unit or status', () => {
+  const bare = (code: string, value: number) => finding(code, 1, { valueQuantity: { value } });
+
+  test.each<[unknown, string]>([
+    [bare('59408-5', 82), 'possibly SpO2 82'],
+    [bare('8480-6', 70), 'possibly systolic 70'],
+    [finding('9279-1', 1, { valueInteger: 38 }), 'possibly respiratory rate 38'],
+    [observation('8867-4', 160, 'per minuut'), 'possibly pulse 160'],
+    [observation('59408-5', 82, '%', 1, { status: 'FINAL' }), 'possibly SpO2 82%'],
+    [bare('3151-8', 15), 'possibly oxygen flow 15'],
+    [bare('2823-3', 7.2), 'potassium 7.2'],
+  ])('warns when it would be alarming: %#', (entry, words) => {
+    const { indicator, summary } = judgeWell({}, entry);
+    expect(indicator).toBe('warning');
+    expect(summary).toContain(words);
+  });
+
+  test('does not reassure when it would be normal, nor warn where its unit could be another', () => {
+    const cards = [bare('59408-5', 98), bare('2524-7', 9), bare('777-3', 25)].map((entry) => judgeWell({}, entry));
+    expect(cards.map(({ indicator, tier }) => `${indicator} ${tier}`)).toEqual(Array(3).fill('info withheld'));
+  });
+});
+
+describe('what is dated a few hours ahead of a live clock has happened', () => {
+  test('a transplant', () => expect(judgeWell({}, condition('Z94.0', -5)).summary).toContain('transplant'));
+
+  test('ventilation', () => expect(judgeWell({ flow: null }, procedure('40617009', -0.2)).severity).toBe('critical'));
+});
+
+test('a focus leaves an Observation the patient’s when it is the patient, or the device that they breathe from', () => {
+  const on = (reference: string) => ({ focus: [{ reference }] });
+  const entries = [
+    observation('59408-5', 82, '%', 1, on('https://ehr.example.org/fhir/Patient/p1')),
+    observation('3150-0', 80, '%', 1, on('Device/ventilator')),
+    observation('8310-5', 30, 'Cel', 1, on('Device/humidifier')),
+    observation('59408-5', 82, '%', 1, on('Patient/baby')),
+  ];
+  expect(entries.map((entry) => judgeWell({}, entry).indicator)).toEqual(['critical', 'critical', 'info', 'info']);
+});
+
+test.each([{ valueString: 'Pregnant' }, { valueBoolean: true }])('pregnancy is read from %j', (value) => {
+  expect(judgeWell({}, finding('82810-3', 200, value)).summary).toContain('pregnancy');
+});
+
+test('an emergency review is asked for again after four hours, also when only the order’s last update dates it', () => {
+  const requests = [
+    order('306253008', 3.9, { priority: 'stat' }),
+    order('306253008', 4.1, { priority: 'stat' }),
+    order('306253008', 0, { priority: 'stat', authoredOn: undefined, meta: { lastUpdated: ago(300 * DAYS) } }),
+  ];
+  expect(requests.map((request) => judgeWell({ spo2: 84 }, request).requested)).toEqual([true, undefined, undefined]);
 });
 
 test('a GCS of 9 is given as that, and not merely as confusion', () => {

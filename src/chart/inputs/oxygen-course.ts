@@ -116,7 +116,8 @@ function addProcedures(statements: Statement[], record: Excerpt, time: Timeline)
     if (isDevice(says)) statements.push(statement(procedure, last, 'ended'));
   }
   // Procedures are left "in progress" when the tube is out. What has been charted since says what the device is now.
-  const charted = statements.filter(({ says, start }) => says !== 'oxygen' && start <= time.horizon);
+  const { end: clock } = time.window(VITAL_HOURS);
+  const charted = statements.filter(({ says, start }) => says !== 'oxygen' && start <= clock);
   const newest = charted.reduce<Statement | undefined>((a, b) => (a && a.start >= b.start ? a : b), undefined);
   for (const [began, now] of running) {
     const isLaterOrUndated = newest && (Number.isNaN(began) || newest.start > began);

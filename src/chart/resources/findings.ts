@@ -114,6 +114,7 @@ export function addFindings(
     } else {
       const expected = ANSWERS_TO.get(question)?.filter((concept) => answers.includes(concept));
       for (const concept of expected ?? []) addFinding(facts, about, concept, true);
+      if (question === 'pregnancy-status' && yesOrNo(holder, answers)) addFinding(facts, about, 'pregnancy', true);
       if (question === 'acvpu' && expected?.length === 0 && shouldAnswer(holder)) {
         addFinding(facts, about, 'not-alert', undefined);
       }

@@ -11,7 +11,7 @@ import {
 import { type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
 import { FLAGGED_TESTS, type FlaggedTest } from '../inputs/laboratory-tests.js';
 import { measure, type Provenance } from '../measure.js';
-import { referenceIn, sourceOf } from '../references.js';
+import { idIn, referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
 import { isConcept, type Terminology, withoutVetoed } from '../terminology.js';
 import { addFinding, addFindings, flagsOf, hasValue } from './findings.js';
@@ -187,11 +187,16 @@ function addStatement(
 const OF_THE_PATIENT = /(?:^|\/)(?:Condition|Procedure|Encounter)\//;
 
 /** With a focus it is about someone or something else, such as a fetus. */
-const isAboutAnother = ({ focus, subject }: Json): boolean =>
-  listOf(focus).some((target) => {
+function isAboutAnother({ focus, subject }: Json, questions: readonly Meaning[]): boolean {
+  const patientId = idIn(subject, 'Patient');
+  const isSetting = questions.some((question) => question === 'oxygen-flow' || question === 'fio2');
+  return listOf(focus).some((target) => {
     const reference = referenceIn(target) ?? '';
-    return reference !== referenceIn(subject) && !OF_THE_PATIENT.test(reference);
+    if (reference === referenceIn(subject) || (patientId && idIn(target, 'Patient') === patientId)) return false;
+    // What a ventilator is set to is what its patient breathes.
+    return !OF_THE_PATIENT.test(reference) && !(isSetting && idIn(target, 'Device'));
   });
+}
 
 function provenanceOf(observation: Json, { calendar, terminology }: ChartRules): Provenance {
   const { start, end } = clinicalTime(observation, calendar) ?? UNDATED;
@@ -218,7 +223,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
     questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
   const isUnmapped = questions.length === 0 && !rules.terminology.knowsSystemOf(code);
   if ((!mayMatter && !isUnmapped && isAbsent(components)) || isWithdrawn(status)) return true;
-  if (observation.focus !== undefined && isAboutAnother(observation)) return true;
+  if (observation.focus !== undefined && isAboutAnother(observation, questions)) return true;
   if (status === 'registered') {
     if (questions.length > 0) facts.push(openOrder(observation, questions, clinicalTime(observation, rules.calendar)));
     return true;

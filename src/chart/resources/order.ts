@@ -37,7 +37,7 @@ export function readServiceRequest(request: Json, facts: Fact[], { terminology, 
   if (!meanings) return false;
   if ((request.status !== 'active' && request.status !== 'draft') || request.doNotPerform === true) return true;
   const due = request.occurrenceDateTime ?? fieldsOf(request.occurrencePeriod).start ?? request.authoredOn;
-  facts.push(openOrder(request, meanings, calendar.parse(due)));
+  facts.push(openOrder(request, meanings, calendar.parse(due ?? fieldsOf(request.meta).lastUpdated)));
   if (request.status === 'active') addGoals(facts, request, meanings, calendar.parse(due));
   return true;
 }

@@ -1,0 +1,25 @@
+// A number that cannot be used is never trusted to reassure. Where it can hardly mean anything else, it may still alarm.
+import { type InputId, INPUTS } from '../chart/catalogue.js';
+import type { Datum } from '../chart/facts.js';
+import { isMeasurement } from '../chart/reading.js';
+
+/** Within their plausible ranges, these come in one unit only. */
+const OF_ONE_UNIT: readonly InputId[] = [
+  'spo2',
+  'respiratory-rate',
+  'systolic',
+  'pulse',
+  'oxygen-flow',
+  'sodium',
+  'potassium',
+];
+
+/** The value of an entry that lacks only a known unit or status. */
+export function asWritten(id: InputId, entry: Datum): Datum | undefined {
+  if (entry.problem === 'unknown status') return Number.isNaN(entry.low) ? undefined : entry;
+  const lacksUnit = entry.problem === 'no unit' || entry.problem === 'unknown unit';
+  if (!lacksUnit || !OF_ONE_UNIT.includes(id) || !isMeasurement(entry)) return undefined;
+  const { value, upTo = value, comparator } = entry.written;
+  const { low, high } = INPUTS[id].plausible;
+  return value >= low && upTo <= high && !comparator ? { ...entry, low: value, high: upTo } : undefined;
+}
