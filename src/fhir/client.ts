@@ -1,4 +1,5 @@
 // The one place that uses fhir-kit-client, which has no deadline, retry, size limit or origin check of its own.
+import { setMaxListeners } from 'node:events';
 import { Client } from 'fhir-kit-client';
 import { cappedReplies } from './capped-replies.js';
 import type { FhirServer } from './paging.js';
@@ -46,7 +47,10 @@ function open({ base, token, deadlineMs }: Connection) {
     requestOptions: { redirect: 'manual', dispatcher: cappedReplies },
     ...(token && { bearerToken: token }),
   });
-  return { client, signal: AbortSignal.timeout(deadlineMs), deadline: performance.now() + deadlineMs };
+  const signal = AbortSignal.timeout(deadlineMs);
+  // Every query may be waiting on it at once, and Node 20 would print a warning of a leak beside the log.
+  setMaxListeners(0, signal);
+  return { client, signal, deadline: performance.now() + deadlineMs };
 }
 
 /** It costs nothing until the first request, which a fully prefetched call never makes. */

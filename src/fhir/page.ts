@@ -1,3 +1,4 @@
+import type { OperationOutcomeIssue } from 'fhir/r4.js';
 import type { SourceKey } from '../chart/inputs/declare.js';
 import { withholdsFrom } from './withheld.js';
 import { fieldsOf, isAbsent, isJson, isList, type Json, listOf, textOf } from '../common/json.js';
@@ -19,16 +20,34 @@ export const FAILED: Page = { ...EMPTY, failed: true };
 
 export const resourceOf = (entry: unknown): Json => fieldsOf(fieldsOf(entry).resource);
 
-/** Epic adds warnings such as "no results" to successful searches. Only an error, or results that it withheld, mean that data is lacking. */
+/** These say that the search did not see everything, however mildly they are put. */
+const LEAVES_OUT: ReadonlySet<unknown> = new Set<OperationOutcomeIssue['code']>([
+  'incomplete',
+  'too-costly',
+  'timeout',
+  'throttled',
+  'forbidden',
+]);
+
+/** Epic adds warnings such as "no results" to successful searches, so most warnings do not mean that data is lacking. */
 function reportsFailure({ resourceType, issue }: Json, source: SourceKey | undefined): boolean {
   // A Bundle within a Bundle is data that we do not read.
   return (
     resourceType === 'Bundle' ||
     listOf(issue)
       .map(fieldsOf)
-      .some((one) => one.severity === 'error' || one.severity === 'fatal' || withholdsFrom(one, source))
+      .some(
+        (one) =>
+          one.severity === 'error' ||
+          one.severity === 'fatal' ||
+          LEAVES_OUT.has(one.code) ||
+          withholdsFrom(one, source),
+      )
   );
 }
+
+const isRedacted = ({ type, meta }: Json): boolean =>
+  type === 'searchset' && listOf(fieldsOf(meta).security).some((label) => fieldsOf(label).code === 'REDACTED');
 
 export function readPage(value: unknown, source?: SourceKey): Page {
   if (value === null) return EMPTY;
@@ -39,7 +58,9 @@ export function readPage(value: unknown, source?: SourceKey): Page {
 
   const entries = listOf(value.entry);
   const link = (relation: string): Json | undefined =>
-    listOf(value.link).find((candidate): candidate is Json => isJson(candidate) && candidate.relation === relation);
+    listOf(value.link).find(
+      (candidate): candidate is Json => isJson(candidate) && textOf(candidate.relation)?.toLowerCase() === relation,
+    );
   const next = link('next');
   const notices = entries
     .map(resourceOf)
@@ -48,10 +69,10 @@ export function readPage(value: unknown, source?: SourceKey): Page {
   const matches = entries.length > notices.length ? entries.length - notices.length : entries.length;
   return {
     entries,
-    failed: notices.some((notice) => reportsFailure(notice, source)),
+    failed: isRedacted(value) || notices.some((notice) => reportsFailure(notice, source)),
     next: textOf(next?.url),
     self: textOf(link('self')?.url),
     // CDS Hooks 1.0 forbids links, so there only the total shows that a page is not all.
-    hasMore: next !== undefined || (typeof value.total === 'number' && value.total > matches),
+    hasMore: next !== undefined || Number(value.total) > matches,
   };
 }

@@ -1,10 +1,14 @@
 // A dismissal holds only while the patient is no worse than on the card that was dismissed.
-import { INPUT_IDS, type InputId, INPUTS } from '../chart/catalogue.js';
+import { INPUT_IDS, type InputId, INPUTS, type Inputs, isYes } from '../chart/catalogue.js';
+import { conceptOf } from '../chart/inputs/history.js';
 import { abnormality } from '../chart/inputs/latest.js';
 import { knownValue } from '../chart/reading.js';
+import type { Situation } from '../chart/situation.js';
+import { newestStart } from '../chart/timeline.js';
 import { DAY, HOUR } from '../common/calendar.js';
 import { exactly, isExact, type Range } from '../common/range.js';
 import { NEWS2_PARAMETERS, news2Points } from '../scores/definitions/news2.js';
+import { CRITICAL_EVENTS } from '../scores/leoss-phase.js';
 import type { Assessment } from './assessment.js';
 import { type Indicator, INDICATORS, type Reason, REASONS, type Tier } from './verdict.js';
 
@@ -17,6 +21,8 @@ export interface Snapshot {
   readonly reasons?: readonly Reason[];
   /** The worst that each observation and result may have been. */
   readonly values?: Readonly<Partial<Record<InputId, number>>>;
+  /** Complications, diagnoses and flagged results, which have no value to compare. Left out when there are none. */
+  readonly events?: readonly string[] | undefined;
   /** The time of the latest observation. */
   readonly observedAt?: number;
 }
@@ -58,14 +64,20 @@ export function watchedValues(ids: readonly string[], rangeOf: (id: InputId) => 
   return values;
 }
 
-export function snapshotOf({
-  standings,
-  news2,
-  verdict,
-  panel,
-  situation: { readings },
-  findings,
-}: Assessment): Snapshot {
+const EVENTS: readonly InputId[] = [...CRITICAL_EVENTS, 'cardiac-complication'];
+
+function eventsIn({ readings }: Situation, inputs: Inputs): string[] {
+  const events: string[] = EVENTS.filter((id) => isYes(inputs, id));
+  if (isYes(inputs, 'acute-diagnosis')) {
+    events.push(...new Set(readings['acute-diagnosis'].evidence.map((entry) => String(conceptOf(entry)))));
+  }
+  if (isYes(inputs, 'critical-result'))
+    events.push(`critical-result ${newestStart(readings['critical-result'].evidence)}`);
+  return events.sort();
+}
+
+export function snapshotOf({ standings, news2, verdict, panel, situation, inputs, findings }: Assessment): Snapshot {
+  const { readings } = situation;
   const bands: Record<string, number> = {};
   for (const { score, lowBand, stance } of [...standings, news2]) {
     if (score.advisory || score.pool) continue;
@@ -79,12 +91,14 @@ export function snapshotOf({
       if (entry.start > observedAt && !('isPresumed' in entry && entry.isPresumed)) observedAt = entry.start;
   }
   const values = watchedValues(panel.inputs, (id) => findings.standIns[id] ?? knownValue(readings[id]));
+  const events = eventsIn(situation, inputs);
   return {
     indicator: verdict.indicator,
     bands,
     tier: verdict.outlook.tier,
     reasons: verdict.reasons ?? [],
     values,
+    events: events.length > 0 ? events : undefined,
     observedAt,
   };
 }
@@ -132,12 +146,13 @@ function isValueWorse(id: InputId, now: number, before: number | undefined): boo
 const TIER_RANKS: Record<Tier, number> = { low: 0, unknown: 0, withheld: 0, intermediate: 1, high: 2 };
 
 export function isWorse(now: Snapshot, before: Snapshot): boolean {
-  const { values = {}, reasons = [], tier } = now;
+  const { values = {}, reasons = [], events = [], tier } = now;
   return (
     INDICATORS.indexOf(now.indicator) > INDICATORS.indexOf(before.indicator) ||
     Object.entries(now.bands).some(([id, rank]) => rank > (before.bands[id] ?? 0)) ||
     (tier !== undefined && before.tier !== undefined && TIER_RANKS[tier] > TIER_RANKS[before.tier]) ||
     reasons.some((reason) => before.reasons?.includes(reason) === false) ||
+    (before.reasons !== undefined && events.some((event) => !before.events?.includes(event))) ||
     (Object.keys(values) as InputId[]).some((id) => isValueWorse(id, values[id] ?? NaN, before.values?.[id]))
   );
 }
@@ -152,7 +167,7 @@ export function holds({ snapshot, time, isDeferral }: Dismissal, card: Snapshot,
 
 /** Letters and digits that differ whenever a dismissal would not hold, for an EHR that remembers dismissals itself. */
 export function snapshotCode(
-  { indicator, bands, tier = 'unknown', reasons = [], values = {}, observedAt = 0 }: Snapshot,
+  { indicator, bands, tier = 'unknown', reasons = [], values = {}, events = [], observedAt = 0 }: Snapshot,
   now: number,
 ): string {
   const marks = [
@@ -165,6 +180,7 @@ export function snapshotCode(
     const [steps, points] = [Math.trunc(stepsOut(id, value) * (1 + 1e-6)), pointsOf(id, value)];
     if (steps !== 0 || points > 0) marks.push(INPUT_NUMBERS.get(id) ?? 0, steps, points);
   }
+  for (const character of events.join()) marks.push(character.charCodeAt(0));
   if (indicator === 'critical') marks.push(observedAt / 1000, now / BRIEF_LIFETIME);
   // FNV-1a, a mark at a time.
   const hash = marks.reduce((sum, mark) => Math.imul(sum ^ mark, 0x01000193), 0x811c9dc5);

@@ -94,6 +94,20 @@ describe('none, failed and empty', () => {
     },
   );
 
+  const warning = (code: string) => searchset([{ ...outcome('warning'), issue: [{ severity: 'warning', code }] }]);
+
+  test.each<[string, object]>([
+    ['warns that it is incomplete', warning('incomplete')],
+    ['warns that it was too costly', warning('too-costly')],
+    ['warns that some of it is forbidden', warning('forbidden')],
+    ['is labelled as redacted', { ...searchset([]), meta: { security: [{ code: 'REDACTED' }] } }],
+    ['has a link named "Next"', { ...searchset([]), link: [{ relation: 'Next', url: 'page-2' }] }],
+    ['gives a greater total as text', { ...searchset([]), total: '3' }],
+  ])('an empty page that %s is not taken for none', async (_name, procedures) => {
+    const { card } = await service.post(withPrefetch({ procedures }));
+    expect(card?.summary).toMatch(/Could not read (some )?procedures/);
+  });
+
   test('beside results, a warning is harmless and an error is not', async () => {
     const labs = (severity: 'error' | 'warning') => searchset([outcome(severity), observation('1988-5', 300, 'mg/L')]);
     const [warned, failed] = [

@@ -158,3 +158,13 @@ export const outcome = (severity: 'error' | 'warning') => ({
   resourceType: 'OperationOutcome',
   issue: [{ severity, code: 'processing' }],
 });
+
+export const report = (contained: unknown[], fields: object = {}) => ({
+  resourceType: 'DiagnosticReport',
+  id: 'report',
+  status: 'final',
+  subject: { reference: 'Patient/p1' },
+  effectiveDateTime: ago(1),
+  contained,
+  ...fields,
+});

@@ -42,6 +42,24 @@ test.each<[string, Changes, boolean]>([
   expect(isQuiet(WARNING, wellChart({ ...WARNING, ...changes }))).toBe(quiet);
 });
 
+const flagged = (code: string, hoursAgo: number) =>
+  observation(code, 25, 'mg/dL', hoursAgo, { interpretation: [{ text: 'Critical' }] });
+
+test.each<[string, unknown[], unknown]>([
+  ['sepsis', [], condition('A41.9', 0.1)],
+  ['an embolism beside the sepsis', [condition('A41.9', 3)], condition('I26.99', 0.1)],
+  ['septic shock beside CPAP', [finding('107117-4', 1, { valueString: 'CPAP' })], condition('R65.21', 0.1)],
+  ['a second critical result', [flagged('2345-7', 2)], flagged('10839-9', 0.1)],
+])('a dismissed warning returns with %s, and only then', (_name, earlier, later) => {
+  const judged = (...more: unknown[]) => judgeWell(WARNING, ...earlier, ...more);
+  const [before, same, after] = [judged(), judged(), judged(later)];
+  expect([same, after].map(({ snapshot }) => isWorse(snapshot, before.snapshot))).toEqual([false, true]);
+  expect([same, after].map(({ card }) => card.source.topic.code === before.card.source.topic.code)).toEqual([
+    true,
+    false,
+  ]);
+});
+
 test('a dismissed warning returns with more oxygen or a worse result, though no band moves', () => {
   expect(isQuiet({ flow: 6 }, wellChart({ flow: 7 }))).toBe(false);
   expect(isQuiet({ sodium: 119 }, wellChart({ sodium: 115 }))).toBe(false);

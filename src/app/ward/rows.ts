@@ -51,7 +51,9 @@ export function changeIn({ status, latest: now, seen }: Row): Change | undefined
   if (status !== 'assessed' || !now) return undefined;
   if (!seen) return 'new';
 
-  const hasNewValues = JSON.stringify(now.snapshot.values) !== JSON.stringify(seen.snapshot.values);
+  const hasNewValues =
+    JSON.stringify([now.snapshot.values, now.snapshot.events]) !==
+    JSON.stringify([seen.snapshot.values, seen.snapshot.events]);
   // A failed query, or its recovery, changes the verdict and not the patient.
   if (now.isWhole && seen.isWhole && hasNewValues && isWorse(now.snapshot, seen.snapshot)) return 'worse';
   if (gistOf(now.verdict) !== gistOf(seen.verdict)) return 'changed';

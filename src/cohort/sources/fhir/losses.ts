@@ -89,7 +89,6 @@ function lossOfIssue(issue: Json): Loss {
 /** What an OperationOutcome among an export's files says was left out of it. */
 export function lossesReportedBy(outcome: Json): Loss[] {
   const isFailure = (issue: Json): boolean =>
-    issue.code === 'incomplete' ||
     readPage({ resourceType: 'Bundle', entry: [{ resource: { ...outcome, issue: [issue] } }] }).failed;
   const issues = listOf(outcome.issue).map(fieldsOf);
   return issues
