@@ -9,7 +9,7 @@ import { covidRecords, requestOfSize, withoutCovid } from './records.js';
 import { callHook, HOOK_PATH, serve, serveFloor } from './servers.js';
 
 const SIZES = [20, 300, 5000];
-const ROUNDS = 5;
+const ROUNDS = 9;
 const SECONDS = 2;
 /** A service runs for days, so the compiler is given time to finish before anything is counted. */
 const WARM_UP_SECONDS = 8;

@@ -23,6 +23,8 @@ const category = (code: string) => ({
 const VITAL = category('vital-signs');
 const local = (text: string, fields: object, hoursAgo = 1) =>
   finding('urn:local|1', hoursAgo, { code: { ...coded('urn:local|1'), text }, ...fields });
+const standard = (code: string, text: string, valueQuantity: object) =>
+  finding(code, 1, { ...VITAL, code: { ...coded(code), text }, valueQuantity });
 const part = (code: object, value: number, unit: string) => ({ code, valueQuantity: quantity(value, unit) });
 
 describe('a blood pressure in one value', () => {
@@ -74,6 +76,7 @@ describe('a newer bedside entry that no mapping covers', () => {
       'one with its category in words',
       local('Row', { category: [{ text: 'Vital Signs' }], valueQuantity: quantity(82, '%') }),
     ],
+    ['a standard code that we do not list', standard('69001-6', 'Heart rate --standing', quantity(150, '/min'))],
     ['an oxygen device', local('O2 Device', { valueString: 'NRB' })],
   ])('withholds "low" and is said, as %s', (_, entry) => {
     const { tier, summary } = judgeWell({}, entry);
@@ -82,6 +85,8 @@ describe('a newer bedside entry that no mapping covers', () => {
   });
 
   test.each<[string, unknown]>([
+    ['a mean pressure', standard('8478-0', 'Mean blood pressure', quantity(90, 'mm[Hg]'))],
+    ['a standard percentage', standard('59576-9', 'Body mass index (BMI) [Percentile]', quantity(80, '%'))],
     ['a pain score', local('Pain score', { ...VITAL, valueInteger: 4 })],
     ['a weight', local('Weight', { ...VITAL, valueQuantity: quantity(70, 'kg') })],
     ['where the pressure was taken', local('BP location', { ...VITAL, valueString: 'Right arm' })],

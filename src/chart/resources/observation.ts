@@ -18,7 +18,7 @@ import { addFinding, addFindings, flagsOf, hasValue } from './findings.js';
 import { openOrder } from './order.js';
 import { ownLimits, writtenEnds, writtenPressures, writtenValue } from './quantity.js';
 import { specimenOf } from './referents.js';
-import { addUnmappedBedsideEntry, isVitalSign, testName } from './unmapped.js';
+import { addUnmappedBedsideEntry, isVitalSign, mayBeBedside, testName } from './unmapped.js';
 
 // Statuses are listed to accept, not to reject: real data has misspelt ones.
 const RESULTED: ReadonlySet<unknown> = new Set(['final', 'amended', 'corrected', 'preliminary']);
@@ -221,7 +221,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
   if (!questions || isAbsent(code) || !(isAbsent(components) || isList(components))) return false;
   const mayMatter =
     questions.length > 0 || observation.valueQuantity === undefined || observation.interpretation !== undefined;
-  const isUnmapped = questions.length === 0 && !rules.terminology.knowsSystemOf(code);
+  const isUnmapped = questions.length === 0 && mayBeBedside(code, observation, rules);
   if ((!mayMatter && !isUnmapped && isAbsent(components)) || isWithdrawn(status)) return true;
   if (observation.focus !== undefined && isAboutAnother(observation, questions)) return true;
   if (status === 'registered') {
@@ -240,7 +240,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
       isWhole = false;
       continue;
     }
-    if (meanings.length === 0 && questions.every(isConcept) && !rules.terminology.knowsSystemOf(component.code))
+    if (meanings.length === 0 && questions.every(isConcept) && mayBeBedside(component.code, observation, rules))
       addUnmapped(own, component, observation, about, rules);
     addStatement(own, component, withoutVetoed(meanings, questions), about, rules);
   }

@@ -7,13 +7,20 @@ import type { ChartRules } from '../rules.js';
 import { addFinding } from './findings.js';
 import { writtenPressures, writtenValue } from './quantity.js';
 
-const isInCategory = ({ category }: Json, name: RegExp): boolean =>
-  listOf(category).some((entry) => {
+function isInCategory({ category }: Json, name: RegExp): boolean {
+  for (const entry of listOf(category)) {
     const { coding, text } = fieldsOf(entry);
-    return [...listOf(coding).map((one) => fieldsOf(one).code), text].some((word) => name.test(textOf(word) ?? ''));
-  });
+    for (const one of listOf(coding)) if (name.test(textOf(fieldsOf(one).code) ?? '')) return true;
+    if (name.test(textOf(text) ?? '')) return true;
+  }
+  return false;
+}
 
 export const isVitalSign = (observation: Json): boolean => isInCategory(observation, /^vital.?signs?$/i);
+
+/** Whether a code that means nothing to us may yet be a bedside entry. Of the standard codes, we do not list them all. */
+export const mayBeBedside = (code: unknown, observation: Json, { terminology }: ChartRules): boolean =>
+  isVitalSign(observation) || !(terminology.knowsSystemOf(code) || isInCategory(observation, /^laboratory$/i));
 
 /** Ours. A name only ever casts doubt: no value is read on the strength of it. */
 const NAMES: readonly (readonly [MeasureConcept, RegExp])[] = [
@@ -29,6 +36,8 @@ const NAMES: readonly (readonly [MeasureConcept, RegExp])[] = [
 /** A percentage or a bare score could be anything, so these are known by their name alone. */
 const BY_NAME_ONLY: readonly MeasureConcept[] = ['fio2', 'gcs'];
 const DEVICE_NAME = /\b(?:o2|oxygen) (?:device|delivery|therapy)\b/i;
+/** A standard code's name says when it is not the patient's present value. */
+const LOOK_ALIKE = /\b(?:mean|fo?etal|max|min(?:imum)?\b|target|goal|set\b|venous|pulmonary|exercise|difference)/i;
 const LONGEST_NAME = 100;
 
 const namesIn = (code: unknown): string[] =>
@@ -37,7 +46,7 @@ const namesIn = (code: unknown): string[] =>
   );
 
 /**
- * A bedside entry in words or in a local code, as the Observation or one of its parts. Its name, or its unit and size,
+ * A bedside entry in words or under a code that is not mapped, as the Observation or one of its parts. Its name, or its unit and size,
  * tell which of ours it may be.
  */
 export function addUnmappedBedsideEntry(
@@ -48,10 +57,11 @@ export function addUnmappedBedsideEntry(
   about: Provenance,
   rules: ChartRules,
 ): void {
-  const isVital = isVitalSign(observation);
-  if (!isVital && isInCategory(observation, /^laboratory$/i)) return;
+  const isStandard = rules.terminology.knowsSystemOf(holder.code);
+  const goesByUnit = !isStandard && isVitalSign(observation);
   const names = namesIn(holder.code).filter(({ length }) => length <= LONGEST_NAME);
   const isNamed = (pattern: RegExp): boolean => names.some((name) => pattern.test(name));
+  if (isStandard && isNamed(LOOK_ALIKE)) return;
   const written = writtenPressures(holder)?.[0] ?? writtenValue(holder);
   if (!written || Number.isNaN(written.value)) {
     const isInWords = !isAbsent(holder.valueString ?? holder.valueCodeableConcept);
@@ -61,7 +71,7 @@ export function addUnmappedBedsideEntry(
   }
   for (const [concept, name] of NAMES) {
     const isOfThatName = isNamed(name);
-    if (!isOfThatName && (!isVital || written.unit === '' || BY_NAME_ONLY.includes(concept))) continue;
+    if (!isOfThatName && (!goesByUnit || written.unit === '' || BY_NAME_ONLY.includes(concept))) continue;
     const guess = measure(concept, written, rules, about);
     if (!guess.problem || guess.problem === 'no unit')
       facts.push({ ...guess, low: NaN, high: NaN, problem: 'unmapped code' });
