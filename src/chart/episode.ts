@@ -174,8 +174,11 @@ function presentingEncounter(index: FactIndex, diagnosis: Span): EncounterFact |
 
 /** From the Patient, or else from a stay that ended in death, unless a later admission shows that to be a slip. */
 export function deathOf({ patient, encounters }: FactIndex): Pick<PatientFact, 'deceased' | 'died'> {
-  const isFollowed = (stay: EncounterFact): boolean =>
-    encounters.some((later) => isHospital(later.setting) && startOf(later) > endOf(stay) + DAY);
+  const admitted = encounters.reduce(
+    (latest, stay) => (isHospital(stay.setting) ? Math.max(latest, startOf(stay)) : latest),
+    -Infinity,
+  );
+  const isFollowed = (stay: EncounterFact): boolean => admitted > endOf(stay) + DAY;
   const last = encounters.find((stay) => stay.endedInDeath && !isFollowed(stay));
   return { deceased: !!patient?.deceased || last !== undefined, died: patient?.died ?? last?.ended };
 }

@@ -140,6 +140,16 @@ describe('a confirmed case gets a card', () => {
     expect(chartOf([patient(45, { birthDate: '2059-01-10' }), covid()]).readings.age.basis).toBe('unknown');
   });
 
+  test('beside very many such stays, or an entry with very many parts and categories', () => {
+    const many = <Item>(item: Item): Item[] => Array<Item>(50_000).fill(item);
+    const stays = [...many(encounter('IMP', 900, 800, DIED)), stay(1)];
+    const wide = finding('urn:local|1', 1, {
+      category: many({ text: 'other' }),
+      component: many({ code: { text: 'Row' } }),
+    });
+    expect(outcomeOf([patient(), covid(), wide, ...stays]).status).toBe('eligible');
+  });
+
   test('and a malformed diagnosis of it leaves the question open', () => {
     expect([statusOf(covid(6, { clinicalStatus: 7 })), statusOf(condition('E11.9', 6, { clinicalStatus: 7 }))]).toEqual(
       ['undetermined', 'ineligible'],

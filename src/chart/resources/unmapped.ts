@@ -7,10 +7,14 @@ import type { ChartRules } from '../rules.js';
 import { addFinding } from './findings.js';
 import { writtenPressures, writtenValue } from './quantity.js';
 
+/** The category is looked at again for each component, so only so much of it is. */
+const MOST_CATEGORIES = 5;
+const firstFew = (list: unknown): readonly unknown[] => listOf(list).slice(0, MOST_CATEGORIES);
+
 function isInCategory({ category }: Json, name: RegExp): boolean {
-  for (const entry of listOf(category)) {
+  for (const entry of firstFew(category)) {
     const { coding, text } = fieldsOf(entry);
-    for (const one of listOf(coding)) if (name.test(textOf(fieldsOf(one).code) ?? '')) return true;
+    for (const one of firstFew(coding)) if (name.test(textOf(fieldsOf(one).code) ?? '')) return true;
     if (name.test(textOf(text) ?? '')) return true;
   }
   return false;
@@ -37,7 +41,8 @@ const NAMES: readonly (readonly [MeasureConcept, RegExp])[] = [
 const BY_NAME_ONLY: readonly MeasureConcept[] = ['fio2', 'gcs'];
 const DEVICE_NAME = /\b(?:o2|oxygen) (?:device|delivery|therapy)\b/i;
 /** A standard code's name says when it is not the patient's present value. */
-const LOOK_ALIKE = /\b(?:mean|fo?etal|max|min(?:imum)?\b|target|goal|set\b|venous|pulmonary|exercise|difference)/i;
+const LOOK_ALIKE =
+  /\b(?:mean|diastolic|fo?etal|max|min(?:imum)?\b|target|goal|set\b|venous|pulmonary|exercise|difference)/i;
 const LONGEST_NAME = 100;
 
 const namesIn = (code: unknown): string[] =>
@@ -46,8 +51,8 @@ const namesIn = (code: unknown): string[] =>
   );
 
 /**
- * A bedside entry in words or under a code that is not mapped, as the Observation or one of its parts. Its name, or its unit and size,
- * tell which of ours it may be.
+ * A bedside entry in words or under a code that is not mapped, as the Observation or one of its parts. Its name, or its
+ * unit and size, tell which of ours it may be.
  */
 export function addUnmappedBedsideEntry(
   facts: Fact[],
