@@ -67,12 +67,13 @@ export function readPage(value: unknown, source?: SourceKey): Page {
     .filter(({ resourceType }) => resourceType === 'OperationOutcome' || resourceType === 'Bundle');
   // Some servers count a lone "no results" notice in the total.
   const matches = entries.length > notices.length ? entries.length - notices.length : entries.length;
+  const total = typeof value.total === 'number' ? value.total : Number(textOf(value.total));
   return {
     entries,
     failed: isRedacted(value) || notices.some((notice) => reportsFailure(notice, source)),
     next: textOf(next?.url),
     self: textOf(link('self')?.url),
     // CDS Hooks 1.0 forbids links, so there only the total shows that a page is not all.
-    hasMore: next !== undefined || Number(value.total) > matches,
+    hasMore: next !== undefined || total > matches,
   };
 }

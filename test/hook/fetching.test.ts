@@ -108,6 +108,11 @@ describe('none, failed and empty', () => {
     expect(card?.summary).toMatch(/Could not read (some )?procedures/);
   });
 
+  test('a total that is neither a number nor text does not fail the call', async () => {
+    const { status } = await service.post(withPrefetch({ procedures: { ...searchset([]), total: { toString: 1 } } }));
+    expect(status).toBe(200);
+  });
+
   test('beside results, a warning is harmless and an error is not', async () => {
     const labs = (severity: 'error' | 'warning') => searchset([outcome(severity), observation('1988-5', 300, 'mg/L')]);
     const [warned, failed] = [
