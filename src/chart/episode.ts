@@ -35,7 +35,11 @@ export const timeOn = (clock: Exclude<Clock, 'presentation'>): number =>
 export const EPISODE_DAYS = 28;
 export const CLOCK_SKEW = 5 * MINUTE;
 /** What is on a live record has happened, even if its time was written in a zone this far ahead. */
-export const WRONG_ZONE = 14 * HOUR;
+const WRONG_ZONE = 14 * HOUR;
+
+/** The latest date that a diagnosis, a Procedure or a positive test may have, and still count. */
+export const horizonOn = (clock: Exclude<Clock, 'presentation'>): number =>
+  timeOn(clock) + (typeof clock === 'number' ? WRONG_ZONE : CLOCK_SKEW);
 
 export interface Episode {
   readonly status: 'eligible';
@@ -113,9 +117,9 @@ function currentEvidence(index: FactIndex, clock: Exclude<Clock, 'presentation'>
   const [conditions, tests] = [confirmedConditions(index), positiveTests(index)];
   if (conditions.length + tests.length === 0) return [];
   const now = timeOn(clock);
-  const latest = now + (typeof clock === 'number' ? WRONG_ZONE : CLOCK_SKEW);
+  const horizon = horizonOn(clock);
   const since = currentSince(index, now);
-  const isCurrent = (date: Span): boolean => date.start <= latest && (isVague(date) ? date.start : date.end) >= since;
+  const isCurrent = (date: Span): boolean => date.start <= horizon && (isVague(date) ? date.start : date.end) >= since;
   const active: Evidence[] = [];
   let lastResolved = -Infinity;
   for (const condition of conditions) {

@@ -1,5 +1,5 @@
 import { type Calendar, DAY, HOUR, isUndated, isVague, MINUTE, type Span } from '../common/calendar.js';
-import { CLOCK_SKEW, type Clock, type Episode, WRONG_ZONE } from './episode.js';
+import { CLOCK_SKEW, type Clock, type Episode, horizonOn } from './episode.js';
 import type { Excerpt } from './excerpt.js';
 
 export const VITAL_HOURS = 24;
@@ -42,7 +42,7 @@ export class Timeline {
     this.atPresentation = clock === 'presentation';
     this.isLive = typeof clock === 'number';
     this.dayOfDiagnosis = calendar.startOfDay(episode.diagnosis.start);
-    this.horizon = this.isLive ? episode.at + WRONG_ZONE : this.window(VITAL_HOURS).end;
+    this.horizon = clock === 'presentation' ? this.window(VITAL_HOURS).end : horizonOn(clock);
   }
 
   window(hours: number): Span {

@@ -187,6 +187,13 @@ export function evaluate(score: Score, inputs: Inputs, earlier: readonly Evaluat
   return { score, result, lowBand, highBand, explored };
 }
 
+/** In the order of the scores, so that a pooled one which comes after its parts can use their work. */
+export function evaluateAll(scores: readonly Score[], inputs: Inputs): Evaluation[] {
+  const evaluations: Evaluation[] = [];
+  for (const score of scores) evaluations.push(evaluate(score, inputs, evaluations));
+  return evaluations;
+}
+
 /** What each row of the score's table adds, before any link function. */
 export function contributions(score: Score, inputs: Inputs): Contribution[] {
   return score.rows.map(({ term, alone }) => {

@@ -2,7 +2,7 @@
 import { type InputId, type Inputs, isYes } from '../chart/catalogue.js';
 import { inputsOf, type Situation } from '../chart/situation.js';
 import { HOUR } from '../common/calendar.js';
-import { evaluate, type Evaluation } from '../scores/evaluate.js';
+import { evaluate, evaluateAll, type Evaluation } from '../scores/evaluate.js';
 import { criticalPhaseSign } from '../scores/leoss-phase.js';
 import type { Score } from '../scores/score.js';
 import { type Plan, planOf } from './action.js';
@@ -46,8 +46,7 @@ const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined 
 export function assess(situation: Situation, panel: Panel, inputs = inputsOf(situation)): Assessment {
   const { readings, at = NaN, presentation, diagnosis, setting } = situation;
   const { definition } = panel;
-  const evaluations: Evaluation[] = [];
-  for (const score of panel.scores) evaluations.push(evaluate(score, inputs, evaluations));
+  const evaluations = evaluateAll(panel.scores, inputs);
   const evaluationOf = (score: Score): Evaluation =>
     evaluations.find((known) => known.score === score) ?? evaluate(score, inputs, evaluations);
 

@@ -35,6 +35,22 @@ function yesOrNo(holder: Json, answers: readonly Meaning[]): boolean | undefined
   return answers.includes('positive') || undefined;
 }
 
+const NONE: readonly Meaning[] = [];
+
+export function answersIn(
+  { valueCodeableConcept: coded, valueString }: Json,
+  terminology: Terminology,
+): readonly Meaning[] {
+  if (coded === undefined) return valueString === undefined ? NONE : terminology.answerIn(valueString);
+  const meanings = terminology.resolve(coded) ?? NONE;
+  if (meanings.length > 0) return meanings;
+  const { text, coding } = fieldsOf(coded);
+  // The name of a local code is its answer in words.
+  return terminology.answerIn(
+    text ?? (terminology.knowsSystemOf(coded) ? undefined : fieldsOf(listOf(coding)[0]).display),
+  );
+}
+
 /** What a result's flags say. Laboratories also send them in words, without their system, or as one and not a list. */
 export function flagsOf({ interpretation }: Json, terminology: Terminology): Meaning[] {
   return (isList(interpretation) ? interpretation : [interpretation]).flatMap((flag) => {

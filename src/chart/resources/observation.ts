@@ -13,8 +13,8 @@ import { FLAGGED_TESTS, type FlaggedTest } from '../inputs/laboratory-tests.js';
 import { measure, type Provenance } from '../measure.js';
 import { idIn, referenceIn, sourceOf } from '../references.js';
 import type { ChartRules } from '../rules.js';
-import { isConcept, type Terminology, withoutVetoed } from '../terminology.js';
-import { addFinding, addFindings, flagsOf, hasValue } from './findings.js';
+import { isConcept, withoutVetoed } from '../terminology.js';
+import { addFinding, addFindings, answersIn, flagsOf, hasValue } from './findings.js';
 import { openOrder } from './order.js';
 import { ownLimits, writtenEnds, writtenPressures, writtenValue } from './quantity.js';
 import { specimenOf } from './referents.js';
@@ -99,17 +99,6 @@ function addTarget(facts: Fact[], holder: Json, about: Provenance, rules: ChartR
     if (low && high)
       facts.push(measure('spo2-target', { value: low.value, upTo: high.value, unit: '%' }, rules, about));
   }
-}
-
-function answersIn({ valueCodeableConcept: coded, valueString }: Json, terminology: Terminology): readonly Meaning[] {
-  if (coded === undefined) return valueString === undefined ? NONE : terminology.answerIn(valueString);
-  const meanings = terminology.resolve(coded) ?? NONE;
-  if (meanings.length > 0) return meanings;
-  const { text, coding } = fieldsOf(coded);
-  // The name of a local code is its answer in words.
-  return terminology.answerIn(
-    text ?? (terminology.knowsSystemOf(coded) ? undefined : fieldsOf(listOf(coding)[0]).display),
-  );
 }
 
 const isFlaggedTest = (meaning: Meaning): meaning is FlaggedTest => meaning in FLAGGED_TESTS;
@@ -212,9 +201,6 @@ function provenanceOf(observation: Json, { calendar, terminology }: ChartRules):
   };
 }
 
-const addUnmapped = (facts: Fact[], holder: Json, observation: Json, about: Provenance, rules: ChartRules): void =>
-  addUnmappedBedsideEntry(facts, holder, observation, answersIn(holder, rules.terminology), about, rules);
-
 export function readObservation(observation: Json, facts: Fact[], rules: ChartRules): boolean {
   const { code, component: components, status } = observation;
   const questions = rules.terminology.resolve(code);
@@ -231,7 +217,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
 
   const about = provenanceOf(observation, rules);
   const own: Fact[] = RESULTED.has(status) ? facts : [];
-  if (isUnmapped) addUnmapped(own, observation, observation, about, rules);
+  if (isUnmapped) addUnmappedBedsideEntry(own, observation, observation, about, rules);
   if (mayMatter) addStatement(own, observation, questions, about, rules);
   let isWhole = true;
   for (const component of listOf(components)) {
@@ -241,7 +227,7 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
       continue;
     }
     if (meanings.length === 0 && questions.every(isConcept) && mayBeBedside(component.code, observation, rules))
-      addUnmapped(own, component, observation, about, rules);
+      addUnmappedBedsideEntry(own, component, observation, about, rules);
     addStatement(own, component, withoutVetoed(meanings, questions), about, rules);
   }
   if (own === facts) return isWhole;

@@ -1,10 +1,10 @@
 // Observations that no mapping covers, and that still must not pass in silence.
 import { fieldsOf, isAbsent, type Json, listOf, textOf } from '../../common/json.js';
-import type { MeasureConcept, Meaning } from '../concepts.js';
+import type { MeasureConcept } from '../concepts.js';
 import type { Fact } from '../facts.js';
 import { measure, type Provenance } from '../measure.js';
 import type { ChartRules } from '../rules.js';
-import { addFinding } from './findings.js';
+import { addFinding, answersIn } from './findings.js';
 import { writtenPressures, writtenValue } from './quantity.js';
 
 /** The category is looked at again for each component, so only so much of it is. */
@@ -58,7 +58,6 @@ export function addUnmappedBedsideEntry(
   facts: Fact[],
   holder: Json,
   observation: Json,
-  answers: readonly Meaning[],
   about: Provenance,
   rules: ChartRules,
 ): void {
@@ -70,7 +69,7 @@ export function addUnmappedBedsideEntry(
   const written = writtenPressures(holder)?.[0] ?? writtenValue(holder);
   if (!written || Number.isNaN(written.value)) {
     const isInWords = !isAbsent(holder.valueString ?? holder.valueCodeableConcept);
-    if (isInWords && answers.length === 0 && isNamed(DEVICE_NAME))
+    if (isInWords && isNamed(DEVICE_NAME) && answersIn(holder, rules.terminology).length === 0)
       addFinding(facts, about, 'oxygen-therapy', undefined);
     return;
   }

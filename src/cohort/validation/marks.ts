@@ -1,4 +1,4 @@
-import { evaluate, type Evaluation } from '../../scores/evaluate.js';
+import { evaluateAll, type Evaluation } from '../../scores/evaluate.js';
 import type { InputId, Inputs } from '../../chart/catalogue.js';
 import { likelyResult } from '../../scores/likely.js';
 import type { Band, Score } from '../../scores/score.js';
@@ -87,15 +87,11 @@ export function enterIn(
   sheets: readonly MarkSheet[],
   likelyInputs: (inputs: Inputs) => Inputs,
 ): (patient: { readonly inputs: Inputs }) => Entry {
+  const scores = sheets.map(({ score }) => score);
   let rows = 0;
   return ({ inputs }) => {
     const likely = likelyInputs(inputs);
-    const evaluations: Evaluation[] = [];
-    for (const sheet of sheets) {
-      const evaluation = evaluate(sheet.score, inputs, evaluations);
-      evaluations.push(evaluation);
-      sheet.add(likely, rows, evaluation);
-    }
+    evaluateAll(scores, inputs).forEach((evaluation, index) => sheets[index]?.add(likely, rows, evaluation));
     const subgroups = SUBGROUPS.reduce(
       (bits, group, index) => bits | (Number(isInSubgroup(inputs, group)) << index),
       0,
