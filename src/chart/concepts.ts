@@ -1,8 +1,8 @@
 // The vocabulary that mappings/ and a site's own mapping files translate codes into.
 import {
   conceptsOfTest,
-  FLAGGED_TESTS,
-  type FlaggedTest,
+  OTHER_TESTS,
+  type OtherTestId,
   TEST_ENTRIES,
   type TestConcept,
   type TestId,
@@ -125,7 +125,7 @@ const CODED = [
   'long-term-oxygen', 'hypercapnic-failure', 'sleep-apnoea', 'ventilator-dependence', 'extubation',
   'chronic-cardiac-disease', 'chronic-respiratory-disease', 'liver-disease', 'dementia', 'neurological-disease',
   'connective-tissue-disease', 'diabetes', 'hiv', 'malignancy', 'obesity',
-  'immunosuppression', 'transplant', 'pregnancy', 'not-pregnant', 'postpartum', 'palliative-care', 'treatment-limit', 'not-for-resuscitation', 'for-resuscitation',
+  'immunosuppression', 'neutropenia', 'chemotherapy-visit', 'transplant', 'pregnancy', 'not-pregnant', 'postpartum', 'palliative-care', 'treatment-limit', 'not-for-resuscitation', 'for-resuscitation',
   // Medication
   ...DRUG_CONCEPTS,
   'comfort-care', 'harmless', 'coma', 'liver-failure', 'bleeding', 'bleeding-disorder', 'steroid-indication',
@@ -147,11 +147,11 @@ export type Concept =
   | UnlistedDiagnosis
   | UnreadEntry
   | MeasureConcept
-  | FlaggedTest
+  | OtherTestId
   | keyof typeof PANELS
   | (typeof CODED)[number];
 
-export const CONCEPTS = [MEASURES, FLAGGED_TESTS, PANELS].flatMap(Object.keys).concat(CODED) as readonly Concept[];
+export const CONCEPTS = [MEASURES, OTHER_TESTS, PANELS].flatMap(Object.keys).concat(CODED) as readonly Concept[];
 
 /**
  * What a code means: a concept, or `not:<concept>` for a code that looks like that concept and must not pass for it.
@@ -160,6 +160,8 @@ export type Meaning = Concept | `not:${string}`;
 
 export function vetoOf(concept: Meaning): Meaning {
   if (OXYGEN_DEVICES.some((device) => device === concept)) return 'not:oxygen-therapy';
+  if (concept === 'neutropenia' || concept === 'chemotherapy-visit') return 'not:immunosuppression';
+  if (concept === 'ionised-calcium') return 'not:calcium';
   const measure = measureOf(concept);
   return `not:${measure ? (measure.family ?? measure.quantity) : concept}`;
 }

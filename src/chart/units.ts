@@ -1,4 +1,5 @@
 import { type MeasureConcept, measureOf, MEASURES } from './concepts.js';
+import type { OtherTestId } from './inputs/laboratory-tests.js';
 import type { Mappings } from './mapping-files.js';
 
 export interface Unit {
@@ -99,7 +100,7 @@ export class Units {
     return [...new Set(this.tables.get(concept)?.normalised.values())];
   }
 
-  find(concept: MeasureConcept, spelling: string): Unit | undefined {
+  find(concept: MeasureConcept | OtherTestId, spelling: string): Unit | undefined {
     const table = this.tables.get(concept);
     if (!table || spelling.length > LONGEST_SPELLING) return undefined;
     const seen = table.seen.get(spelling);

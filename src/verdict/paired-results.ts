@@ -40,9 +40,9 @@ function temperaturesOf(situation: Situation): Datum[] {
 const highestTemperature = (situation: Situation): Datum | undefined =>
   temperaturesOf(situation).reduce<Datum | undefined>((a, b) => (a && a.low >= b.low ? a : b), undefined);
 
-// The mappings call all of these immunosuppression, so a diagnosis is told apart by its name or its ICD-10 code.
-const NEUTROPENIA = /neutropeni|agranulocyt|\bD70/i;
-const CHEMOTHERAPY = /chemotherapy|\bZ51\.?11?$/i;
+// These match a concept or a name, since a site may have mapped its own code for either to `immunosuppression`.
+const NEUTROPENIA = /neutropeni|agranulocyt/i;
+const CHEMOTHERAPY = /chemotherapy/i;
 
 const isDrug = (entry: Evidence): entry is DrugCourse => 'drugClass' in entry;
 const isProcedure = (entry: Evidence): entry is ProcedureEntry => 'hasEnded' in entry;
@@ -56,9 +56,10 @@ function daysSinceRisk(entry: Evidence, at: number): number {
     return entry.drugClass === 'chemotherapy' && !(entry.start > at) ? since(lastGiven) : Infinity;
   }
   if (isProcedure(entry)) return since(entry.last.end);
-  const name = (isConditionEntry(entry) && entry.fact.name) || '';
-  if (NEUTROPENIA.test(name)) return isConditionEntry(entry) && isActive(entry) ? 0 : Infinity;
-  return CHEMOTHERAPY.test(name) ? since(lastRecorded(entry)) : Infinity;
+  if (!isConditionEntry(entry)) return Infinity;
+  const words = `${entry.fact.concept} ${entry.fact.name ?? ''}`;
+  if (NEUTROPENIA.test(words)) return isActive(entry) ? 0 : Infinity;
+  return CHEMOTHERAPY.test(words) ? since(lastRecorded(entry)) : Infinity;
 }
 
 /** A fever in a patient who may be neutropenic, with no count to show otherwise. */

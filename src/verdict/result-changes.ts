@@ -40,37 +40,46 @@ interface Change {
 
 const times: Change['size'] = (result, baseline) => result.low / baseline.high;
 const fall: Change['size'] = (result, baseline) => baseline.low - result.high;
+const rise: Change['size'] = (result, baseline) => result.low - baseline.high;
 
-const CHANGES: Partial<Record<InputId, Change>> = {
-  creatinine: {
-    rules: ['doubled-creatinine', 'risen-high-creatinine', 'risen-creatinine'],
-    // The lowest of the week before, as in KDIGO, or (ours) the last earlier one within a year if that is lower.
-    from: (history, time) => lowest(lastOfYear(history, time).slice(0, within(7, history, time).length + 1)),
-    size: times,
-  },
-  haemoglobin: { rules: ['fallen-haemoglobin'], from: (...args) => highest(within(7, ...args)), size: fall },
-  platelets: {
-    rules: ['fallen-platelets'],
-    from: (...args) => highest(within(14, ...args)),
-    size: (result, baseline) => (100 * fall(result, baseline)) / baseline.low,
-  },
-  sodium: { rules: ['fallen-sodium'], from: (...args) => highest(within(2, ...args)), size: fall },
-  troponin: { rules: ['risen-troponin'], from: (...args) => lowest(within(7, ...args)), size: times },
+const CHANGES: Partial<Record<InputId, readonly Change[]>> = {
+  creatinine: [
+    {
+      rules: ['doubled-creatinine', 'risen-high-creatinine', 'risen-creatinine'],
+      // The lowest of the week before, as in KDIGO, or (ours) the last earlier one within a year if that is lower.
+      from: (history, time) => lowest(lastOfYear(history, time).slice(0, within(7, history, time).length + 1)),
+      size: times,
+    },
+  ],
+  haemoglobin: [{ rules: ['fallen-haemoglobin'], from: (...args) => highest(within(7, ...args)), size: fall }],
+  platelets: [
+    {
+      rules: ['fallen-platelets'],
+      from: (...args) => highest(within(14, ...args)),
+      size: (result, baseline) => (100 * fall(result, baseline)) / baseline.low,
+    },
+  ],
+  sodium: [
+    { rules: ['fallen-sodium'], from: (...args) => highest(within(2, ...args)), size: fall },
+    { rules: ['risen-sodium'], from: (...args) => lowest(within(2, ...args)), size: rise },
+  ],
+  troponin: [{ rules: ['risen-troponin'], from: (...args) => lowest(within(7, ...args)), size: times }],
 };
 
 /** The gravest rule that a result meets by how far it has moved. */
 export function changeIn(input: InputId, result: Datum, situation: Situation, thresholds: Thresholds): Judgement[] {
-  const change = CHANGES[input];
   const { history } = situation.readings[input];
-  const baseline = history && change?.from(history, result.start || (situation.at ?? NaN));
-  if (!change || !baseline) return [];
-  for (const rule of change.rules) {
-    const compared = limitsOf(rule).map(([name], place): [LimitName, number] => [
-      name,
-      place === 0 ? change.size(result, baseline) : decidingEnd(name, result),
-    ]);
-    if (compared.every(([name, value]) => meets(name, value, thresholds)))
-      return [{ rule, values: Object.fromEntries(compared), baseline }];
+  for (const change of CHANGES[input] ?? []) {
+    const baseline = history && change.from(history, result.start || (situation.at ?? NaN));
+    if (!baseline) continue;
+    for (const rule of change.rules) {
+      const compared = limitsOf(rule).map(([name], place): [LimitName, number] => [
+        name,
+        place === 0 ? change.size(result, baseline) : decidingEnd(name, result),
+      ]);
+      if (compared.every(([name, value]) => meets(name, value, thresholds)))
+        return [{ rule, values: Object.fromEntries(compared), baseline }];
+    }
   }
   return [];
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { describe, expect, it } from 'vitest';
 import { isMeasureConcept, type MeasureConcept } from '../../src/chart/concepts.js';
+import { isOtherTest, type OtherTestId } from '../../src/chart/inputs/laboratory-tests.js';
 import { convert, Units } from '../../src/chart/units.js';
 import { unitTables } from './tables.js';
 
@@ -12,23 +13,32 @@ const { UcumLhcUtils } = createRequire(import.meta.url)('@lhncbc/ucum-lhc') as {
 };
 
 const units = new Units({ unitTables, site: [] });
-const inOwnUnit = (concept: MeasureConcept, value: number, spelling: string): number | undefined => {
+type Test = MeasureConcept | OtherTestId;
+const isTest = (name: string): name is Test => isMeasureConcept(name) || isOtherTest(name);
+const inOwnUnit = (concept: Test, value: number, spelling: string): number | undefined => {
   const unit = units.find(concept, spelling);
   return unit && convert(value, unit);
 };
 
-/** In g/mol. Urea nitrogen is the two nitrogen atoms of a molecule of urea, and haemoglobin is its monomer. */
-const MOLAR_MASS: Partial<Record<MeasureConcept, number>> = {
+/** In g/mol. Urea nitrogen is the two nitrogen atoms of a molecule of urea, haemoglobin is its monomer, and phosphate is weighed as phosphorus. */
+const MOLAR_MASS: Partial<Record<Test, number>> = {
   urea: 60.06,
   'urea-nitrogen': 28.014,
   creatinine: 113.12,
   lactate: 90.08,
   glucose: 180.16,
   haemoglobin: 16_114,
+  calcium: 40.078,
+  'ionised-calcium': 40.078,
+  magnesium: 24.305,
+  phosphate: 30.974,
+  ketones: 104.1,
+  bilirubin: 584.66,
+  ammonia: 17.031,
 };
 
 const entries = unitTables.flatMap((table) =>
-  table.quantities.filter(isMeasureConcept).flatMap((concept) => {
+  table.quantities.filter(isTest).flatMap((concept) => {
     const own = Object.entries(table.units).find(([, { times, per }]) => !times && !per)?.[0] ?? '';
     return Object.entries(table.units).map(([ucum, { spellings }]) => ({ concept, own, ucum, spellings }));
   }),
@@ -40,9 +50,11 @@ describe.each(entries)('$concept in $ucum', ({ concept, own, ucum, spellings }) 
   });
 
   it('converts as the UCUM library does', () => {
-    const options = { molecularWeight: MOLAR_MASS[concept] };
+    const options = { molecularWeight: MOLAR_MASS[concept], charge: ucum === 'meq/L' ? 2 : undefined };
     for (const value of [7, 98]) {
-      const { toVal } = UcumLhcUtils.getInstance().convertUnitTo(ucum, value, own, options);
+      // The library will not convert an international unit, even to itself.
+      const { toVal } =
+        ucum === '[IU]/L' ? { toVal: value } : UcumLhcUtils.getInstance().convertUnitTo(ucum, value, own, options);
       // Published factors have four significant figures.
       expect(Number(inOwnUnit(concept, value, ucum)) / Number(toVal)).toBeCloseTo(1, 3);
     }

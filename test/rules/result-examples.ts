@@ -139,6 +139,7 @@ export const RESULT_EXAMPLES: Examples = {
     example<number>('fallingSodium', 'a sodium of # mmol/L, after 142 yesterday', (value) => moved('sodium', 142, value, 1), [132, 'info', 'tier withheld'], [133, 'tier low']),
     example<number>('fallenSodium', 'a sodium of # mmol/L, after 146 yesterday', (value) => moved('sodium', 146, value, 1), [134, 'info', 'tier withheld'], [135, 'tier low']),
   ],
+  'risen-sodium': [example<number>('risingSodium', 'a sodium of # mmol/L, after 124 yesterday', (value) => moved('sodium', 124, value, 1), [136, 'info', 'tier withheld'], [135, 'tier low'])],
   'risen-troponin': [
     example<number>('risingTroponin', 'a troponin of # ng/L, after 30 yesterday', (value) => moved('troponin', 30, value, 1), [45, 'info', 'tier withheld'], [44, 'tier low']),
     example<number>('risenTroponin', 'a troponin of # ng/L, after 6 yesterday', (value) => moved('troponin', 6, value, 1), [21, 'info', 'tier withheld'], [20, 'tier low']),
@@ -166,6 +167,7 @@ export const RESULT_EXAMPLES: Examples = {
     example<number>('unexplainedShare', 'a cortisol of # nmol/L, whose interval is 140 to 690', (value) => well({}, local('Cortisol', value, 140, 690, 'nmol/L')), [69, 'info', 'tier withheld'], [70, 'tier low']),
     example<string>(undefined, 'a magnesium with no interval, flagged #', (flag) => well({}, magnesium(1.2, 1, flagged(flag))), ['H', 'tier withheld'], ['N', 'tier low']),
   ],
+  'typical-interval': [example<number>(undefined, 'a calcium of # mmol/L, with no interval and no flag', (value) => well({}, observation('2000-8', value, 'mmol/L')), [2.93, 'info', 'tier withheld'], [2.92, 'tier low'])],
   'marked-critical': [example<string>(undefined, 'a magnesium marked critical, and #', (later) => well({}, magnesium(0.3, 3, flagged('LL')), ...(later === 'no later one' ? [] : [magnesium(0.8, 1, flagged('N'))])), ['no later one', 'warning'], ['a later normal one', 'info', 'tier low'])],
   'old-result': [example<number>(undefined, 'a lactate of 7 taken # hours ago', (hours) => well({}, covid(4 * DAYS), lactate(7, hours)), [49, 'info', 'tier withheld'], [48, 'warning'])],
 

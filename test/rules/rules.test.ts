@@ -12,7 +12,7 @@ const textOf = (path: string): string => readFileSync(new URL(`../../${path}`, i
 /** These shape another rule, or act after the verdict, so a card's explanation does not list them. */
 // prettier-ignore
 const UNLISTED: readonly RuleId[] = [
-  'look-back', 'brief-level', 'estimated-fio2', 'home-oxygen', 'recovered-outpatient', ...idsOf(SECTIONS.Dismissal),
+  'look-back', 'brief-level', 'estimated-fio2', 'home-oxygen', 'typical-interval', 'recovered-outpatient', ...idsOf(SECTIONS.Dismissal),
 ];
 
 describe.each(idsOf(RULES))('%s', (id) => {

@@ -63,7 +63,8 @@ describe('a fever', () => {
       ['with white cells that have recovered', [whiteCells(0.3, 40), whiteCells(5, 2)], 'low'],
       ['with white cells that fell after a normal differential', [neutrophils(3, 30), whiteCells(0.4, 2)], 'critical'],
       ['with white cells that say less than the differential', [neutrophils(0.2, 9), whiteCells(1.2, 2)], 'critical'],
-      ['with a normal differential since', [whiteCells(0.4, 4 * DAYS), neutrophils(3, 2)], 'low'],
+      // The neutrophils are no longer bounded, but the white count itself has not been repeated.
+      ['with a normal differential since', [whiteCells(0.4, 4 * DAYS), neutrophils(3, 2)], 'doubt'],
     ],
     { temperature: 38.4, neutrophils: null },
   );
@@ -309,4 +310,83 @@ describe('a culture that is marked critical', () => {
     ['is only named 48 hours after that', [culture(104, 49)], 'doubt'],
     ['is not made new by an amendment', [culture(56, 1, 'amended')], 'doubt'],
   ]);
+});
+
+describe('a result with no interval and no flag', () => {
+  const bare = (name: string, value: number, unit: string, hoursAgo = 2) =>
+    observation('0', value, unit, hoursAgo, { ...LABORATORY, ...named(`urn:local|${name}`, name) });
+
+  describe.each<[what: string, code: string, unit: string, extreme: number, ordinary: number]>([
+    ['high calcium', '17861-6', 'mg/dL', 14.2, 10.6],
+    ['low calcium', '2000-8', 'mmol/L', 1.5, 2],
+    ['ionised calcium', '1994-3', 'mmol/L', 0.7, 1.2],
+    ['magnesium', '19123-9', 'mg/dL', 0.6, 2],
+    ['magnesium in mEq/L', '2601-3', 'mEq/L', 0.6, 1.8],
+    ['phosphate', '14879-1', 'mmol/L', 0.2, 0.8],
+    ['bicarbonate', '2028-9', 'mmol/L', 9, 20],
+    ['ketones', '6873-4', 'mmol/L', 4.5, 0.4],
+    ['bilirubin', '14631-6', 'umol/L', 180, 30],
+    ['ammonia', '16362-6', 'umol/L', 210, 40],
+    ['lipase', '3040-3', 'U/L', 1900, 70],
+    ['creatine kinase', '2157-6', 'U/L', 24_000, 400],
+    ['hCG', '21198-7', 'm[IU]/mL', 40_000, 1],
+    ['high white count', '6690-2', '10*9/L', 60, 13],
+    ['low white count', '6690-2', '10*9/L', 1.8, 3.5],
+  ])('%s', (_, code, unit, extreme, ordinary) => {
+    says([
+      ['is a doubt when extreme', [observation(code, extreme, unit)], 'doubt'],
+      ['is none when ordinary', [observation(code, ordinary, unit)], 'low'],
+      ['is none once repeated', [observation(code, extreme, unit, 5), observation(code, ordinary, unit, 1)], 'low'],
+    ]);
+  });
+
+  says([
+    ['gives way to its own interval', [observation('3040-3', 280, 'U/L', 2, interval(23, 300, 'U/L'))], 'low'],
+    ['is a doubt in a unit that we do not know', [observation('17861-6', 9, 'drams')], 'doubt'],
+    ['is known by name under a local code', [bare('Corrected calcium', 3.5, 'mmol/L')], 'doubt'],
+    ['is a doubt under the name of a test with limits of ours', [bare('Haemoglobin', 52, 'g/L')], 'doubt'],
+    ['is none when that is normal', [bare('Haemoglobin', 135, 'g/L')], 'low'],
+    ['is none once that is repeated', [bare('Potassium', 7, 'mmol/L', 5), bare('Potassium', 4, 'mmol/L', 1)], 'low'],
+    ['is not taken for a count when it is a percentage', [bare('Neutrophils', 70, '%')], 'low'],
+    ['is not taken for blood when it is of urine', [bare('Urine calcium', 6, 'mmol/L')], 'low'],
+  ]);
+});
+
+describe('a fever with no neutrophil count', () => {
+  says(
+    [
+      ['warns with neutropenia under a bare SNOMED CT code', [condition('165517008', 2)], 'warning'],
+      ['warns whatever language that is named in', [condition('0', 2, named('D70.9', 'Agranulozytose'))], 'warning'],
+      [
+        'warns after chemotherapy, whatever language that is named in',
+        [condition('0', 10 * DAYS, named('Z51.11', 'Séance de chimiothérapie'))],
+        'warning',
+      ],
+    ],
+    { temperature: 38.5, neutrophils: null },
+  );
+});
+
+describe('a systolic pressure of 170', () => {
+  const written = (text: string) => [condition('0', 30 * DAYS, { code: { text } })];
+  const tested = (valueString: string) => [finding('2106-3', 60 * DAYS, { ...LABORATORY, valueString })];
+  const delivered = (code: string, weeks: number) => [procedure(code, weeks * 7 * DAYS)];
+  const PCS = 'http://www.cms.gov/Medicare/Coding/ICD10|10E0XZZ';
+
+  says(
+    [
+      ['warns after a positive pregnancy test', tested('Positive'), 'warning'],
+      ['does not after a negative one', tested('Negative'), 'low'],
+      ...['32 weeks pregnant', 'Twin pregnancy, third trimester', '28+3 weeks gestation', 'Pregnant (20 weeks)'].map(
+        (text): Case => [`warns with "${text}"`, written(text), 'warning'],
+      ),
+      ...['Not pregnant', 'Pregnancy test', 'Gestational diabetes', 'Pregnancy 2019', 'Pregnancy, 2 years ago'].map(
+        (text): Case => [`does not with "${text}"`, written(text), 'doubt'],
+      ),
+      ['warns after a delivery in ICD-10-PCS', delivered(PCS, 2), 'warning'],
+      ['warns after one in CPT', delivered('http://www.ama-assn.org/go/cpt|59510', 2), 'warning'],
+      ['does not after an old one', delivered(PCS, 20), 'low'],
+    ],
+    { systolic: 170 },
+  );
 });

@@ -296,7 +296,7 @@ export const HISTORY = {
   immunosuppression: history(
     'immunosuppression',
     'Immunosuppressed?',
-    { ...coded('immunosuppression'), ...fromDrugs(...IMMUNOSUPPRESSANTS) },
+    { ...coded('immunosuppression', 'neutropenia', 'chemotherapy-visit'), ...fromDrugs(...IMMUNOSUPPRESSANTS) },
     readImmunosuppression,
   ),
   transplant: history('transplant', 'Has an organ or stem cell transplant?', coded('transplant'), (record) =>

@@ -71,9 +71,39 @@ export const DEFAULT_LIMITS = Object.fromEntries(
   TEST_ENTRIES.flatMap(([, { limits = {} }]) => Object.entries(limits)),
 ) as Readonly<Record<LimitedTest, Limits> & Partial<Record<string, Limits>>>;
 
-/** Tests that are no input, and are searched for by code too, for a server that gives its results no category. */
-export const FLAGGED_TESTS = {
-  calcium: 'calcium',
-} as const;
+export interface OtherTest {
+  readonly label: string;
+  readonly unit: string;
+  /** It stands in for the result's own reference interval, when the laboratory sends none. */
+  readonly typical: readonly [low: number, high: number];
+  /** Its whole name, by which it is known under a local code that is not mapped. */
+  readonly names: string;
+}
 
-export type FlaggedTest = keyof typeof FLAGGED_TESTS;
+/** Tests that are no input, but whose extremes mean another illness. docs/rules.md has the source of the intervals. */
+// prettier-ignore
+export const OTHER_TESTS = {
+  calcium: { label: 'calcium', unit: 'mmol/L', typical: [2.1, 2.57], names: '(?:total |corrected |adjusted )?calcium' },
+  'ionised-calcium': { label: 'ionised calcium', unit: 'mmol/L', typical: [1.12, 1.32], names: '(?:ioni[sz]ed|free) calcium' },
+  magnesium: { label: 'magnesium', unit: 'mmol/L', typical: [0.66, 1.07], names: 'magnesium' },
+  phosphate: { label: 'phosphate', unit: 'mmol/L', typical: [0.87, 1.45], names: 'phosphate|phosphorus' },
+  bicarbonate: { label: 'bicarbonate', unit: 'mmol/L', typical: [22, 32], names: 'bicarbonate|hco3' },
+  ketones: { label: 'ketones', unit: 'mmol/L', typical: [0, 0.6], names: 'ketones|beta.?hydroxybutyrate' },
+  bilirubin: { label: 'bilirubin', unit: 'mg/dL', typical: [0, 1.5], names: '(?:total )?bilirubin(?:,? total)?' },
+  ammonia: { label: 'ammonia', unit: 'µmol/L', typical: [10, 60], names: 'ammonia' },
+  lipase: { label: 'lipase', unit: 'U/L', typical: [0, 60], names: 'lipase' },
+  'creatine-kinase': { label: 'creatine kinase', unit: 'U/L', typical: [0, 322], names: 'creatine kinase|cp?k' },
+  hcg: { label: 'hCG', unit: 'IU/L', typical: [0, 5], names: '(?:beta.?)?hcg' },
+} as const satisfies Record<string, OtherTest>;
+
+export type OtherTestId = keyof typeof OTHER_TESTS;
+
+export const isOtherTest = (meaning: string): meaning is OtherTestId => meaning in OTHER_TESTS;
+
+/** The white count is read as a number, to work out the other counts, and is otherwise judged like those tests. */
+export const WHITE_COUNT: OtherTest = {
+  label: 'white cells',
+  unit: '×10⁹/L',
+  typical: [4, 11],
+  names: 'wbc|white (?:blood )?cells?|leu[ck]ocytes',
+};

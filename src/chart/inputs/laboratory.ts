@@ -11,8 +11,6 @@ import { type InputDefinition, number, yesNo } from './declare.js';
 import { derived, groupByTime } from './derived.js';
 import {
   conceptsOfTest,
-  FLAGGED_TESTS,
-  type FlaggedTest,
   LABORATORY_TESTS,
   type LaboratoryTest,
   TEST_ENTRIES,
@@ -140,8 +138,6 @@ function laboratoryInput(id: TestId, test: LaboratoryTest): InputDefinition {
   });
 }
 
-const FLAGGED = Object.keys(FLAGGED_TESTS) as FlaggedTest[];
-
 export const LABORATORY = {
   ...(Object.fromEntries(TEST_ENTRIES.map(([id, test]) => [id, laboratoryInput(id, test)])) as Record<
     TestId,
@@ -152,7 +148,8 @@ export const LABORATORY = {
     label: 'other critical result',
     kind: 'complication',
     question: 'Has the laboratory marked any other result as critical?',
-    from: { flaggedTests: FLAGGED },
+    // Any other result is found by its category.
+    from: { flaggedTests: ['calcium', 'ionised-calcium'] },
     alsoSees: ['critical-result', 'other-result', 'unknown-vital-sign'],
     read(record, time) {
       const { start: since } = time.window(LABORATORY_HOURS);

@@ -40,9 +40,15 @@ function wordsOf(code: unknown, terminology: Terminology): string | undefined {
   return terminology.knowsSystemOf(code) ? undefined : textOf(text ?? fieldsOf(listOf(coding)[0]).display);
 }
 
-/** Pregnancy changes the limits for a warning, so it is taken even from the bare word. */
-export const conceptsInWords = (code: unknown, terminology: Terminology): Concept[] =>
-  terminology.answerIn(wordsOf(code, terminology)).includes('pregnancy') ? ['pregnancy'] : [];
+/** As in "32 weeks pregnant" and "Twin pregnancy, third trimester". Only the start is matched, so "not pregnant" is not. */
+const PREGNANT =
+  /^(?:currently |\d\d?(?:\+\d)? ?(?:weeks?|wks?|\/40)'? (?:of )?)?(?:(?:intrauterine|normal|single|twin|high.risk) )?(?:pregnan(?:t|cy)|gestation)(?:$|[ ,(-]{1,3}(?:at )?(?:\d\d?(?:\+\d)? ?(?:w|\/40)|(?:first|second|third) trimester))/i;
+
+/** Pregnancy changes the limits for a warning, so it is taken even from words. */
+export function conceptsInWords(code: unknown, terminology: Terminology): Concept[] {
+  const words = wordsOf(code, terminology)?.trim() ?? '';
+  return PREGNANT.test(words) || terminology.answerIn(words).includes('pregnancy') ? ['pregnancy'] : [];
+}
 
 const MOST_COMPLAINTS = 6;
 
@@ -97,7 +103,7 @@ const LONGEST_NAME = 60;
 const NAMED_WELL: readonly Concept[] = [
   'septic-shock', 'shock', 'sepsis', 'coma', 'life-threatening-arrhythmia', 'pulmonary-embolism', 'myocardial-infarction',
   'cerebrovascular-disease', 'respiratory-failure', 'liver-failure', 'bleeding', 'heart-failure', 'pulmonary-oedema',
-  'pericardial-effusion', 'atrial-fibrillation', 'arrhythmia', 'confusion',
+  'pericardial-effusion', 'atrial-fibrillation', 'arrhythmia', 'confusion', 'neutropenia',
 ];
 
 /** What the start of an ICD-10 code tells, for one that comes with no display. */

@@ -9,7 +9,7 @@ import {
   quantityOf,
 } from '../concepts.js';
 import { type Fact, type Measurement, UNDATED, type Written } from '../facts.js';
-import { LABORATORY_TESTS } from '../inputs/laboratory-tests.js';
+import { isOtherTest, LABORATORY_TESTS } from '../inputs/laboratory-tests.js';
 import { measure, type Provenance } from '../measure.js';
 import { wordsOf } from '../medication/dosage.js';
 import { idIn, referenceIn, sourceOf } from '../references.js';
@@ -18,11 +18,12 @@ import { isConcept, withoutVetoed } from '../terminology.js';
 import { addOxygenBesideSpo2, addOxygenInWords, gcsInWords, palpatedSystolic, typedValue } from './bedside-words.js';
 import { addCodedFact, addCodedFacts, answersIn, flagsOf, hasValue, isBreathingSupport } from './coded-facts.js';
 import { openOrder } from './order.js';
-import { addOtherResult, addUnknownVitalSign, isFlaggedTest } from './other-observations.js';
+import { addOtherResult, addUnknownVitalSign } from './other-observations.js';
 import { heldThrough } from './periods.js';
 import { ownLimits, writtenPressures, writtenValue } from './quantity.js';
 import { specimenOf } from './referents.js';
 import { addTargetOfReading, writtenTarget } from './target.js';
+import { typicalTestOf } from './typical-intervals.js';
 import { addUnmappedBedsideEntry, isLaboratoryResult, isVitalSign, mayBeBedside } from './unmapped.js';
 
 // Statuses are listed to accept, not to reject: real data has misspelt ones.
@@ -173,11 +174,11 @@ function addStatement(
   const measured = bestMeasurement(holder, candidates, answers, about, rules);
   const isUnknown = questions.length === 0 && !answers.some(isBreathingSupport);
   // A vital sign that we read is judged by its value, whatever its flag says. Bedside tests are filed among them too.
-  const isBedsideTest = questions.some(isFlaggedTest) || (isUnknown && about.isCritical === true && hasValue(holder));
+  const isBedsideTest = questions.some(isOtherTest) || (isUnknown && about.isCritical === true && hasValue(holder));
   if (measured ? isResult(measured) : isBedsideTest || !isVitalSign(observation)) {
     // A "yes" on a questionnaire is not a positive blood culture.
     const said = answers.length > 0 && isLaboratoryResult(observation) ? [...flags, ...answers] : flags;
-    addOtherResult(facts, holder, questions, said, about, measured, observation.status === 'preliminary');
+    addOtherResult(facts, holder, questions, said, about, measured, observation.status === 'preliminary', rules);
   } else if (isUnknown) {
     // A component in words, such as the cuff's size, only describes how its Observation was made.
     if (holder === observation || holder.valueQuantity !== undefined) addUnknownVitalSign(facts, holder, about);
@@ -229,7 +230,8 @@ export function readObservation(observation: Json, facts: Fact[], rules: ChartRu
   const mayMatter =
     questions.length > 0 ||
     observation.valueQuantity === undefined ||
-    (observation.interpretation ?? observation.referenceRange) !== undefined;
+    (observation.interpretation ?? observation.referenceRange) !== undefined ||
+    typicalTestOf(observation, questions, rules) !== undefined;
   const isUnmapped = questions.length === 0 && mayBeBedside(code, observation, rules);
   if ((!mayMatter && !isUnmapped && isAbsent(components)) || isWithdrawn(status)) return true;
   if (observation.focus !== undefined && isAboutAnother(observation, questions)) return true;

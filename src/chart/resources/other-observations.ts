@@ -2,14 +2,16 @@
 import { fieldsOf, type Json, listOf, textOf } from '../../common/json.js';
 import type { Meaning } from '../concepts.js';
 import type { Distance, Fact, Measurement, OtherObservation, Written } from '../facts.js';
-import { FLAGGED_TESTS, type FlaggedTest, LABORATORY_TESTS } from '../inputs/laboratory-tests.js';
+import { isOtherTest, LABORATORY_TESTS, OTHER_TESTS } from '../inputs/laboratory-tests.js';
 import type { Provenance } from '../measure.js';
 import { wordsOf } from '../medication/dosage.js';
 import { QUANTITIES } from '../quantities.js';
+import type { ChartRules } from '../rules.js';
 import { displayOf } from '../units.js';
 import { hasValue, isCovidTest } from './coded-facts.js';
 import { type Ends, referenceRanges, writtenValue } from './quantity.js';
-import { isNamedAsLimitedTest, testName } from './unmapped.js';
+import { inTypicalUnit, testNamedBy, type TypicalTest, typicalTestOf } from './typical-intervals.js';
+import { testName } from './unmapped.js';
 
 /** It goes on a card, so it must be no more than a unit. */
 const PLAIN_UNIT = /^[A-Za-z0-9%/µ×^⁹³]{1,14}$/;
@@ -38,8 +40,8 @@ const WITHIN: Distance = { widths: 0, isNarrow: false, shareOfLowerLimit: 1 };
 const NOT_MEASURABLE: Distance = { ...WITHIN, widths: Infinity };
 
 /** Of several intervals, such as one for each sex, the nearest counts. Undefined when there is none to compare with. */
-function distanceOf(holder: Json, ranges: readonly Ends[]): Distance | undefined {
-  const { value = NaN, upTo = value, comparator, unit } = writtenValue(holder) ?? {};
+function distanceOf(written: Written | undefined, ranges: readonly Ends[]): Distance | undefined {
+  const { value = NaN, upTo = value, comparator, unit } = written ?? {};
   let nearest: Distance | undefined;
   for (const ends of ranges) {
     if ([ends.low, ends.high].some((end) => end?.unit && unit && end.unit.toLowerCase() !== unit.toLowerCase()))
@@ -73,7 +75,7 @@ export const FERRITIN_WIDTHS = 25;
 /** Whether a result is above every one of these ranges. A drug level that is too low poisons nobody. */
 function isAboveAll(holder: Json, ranges: readonly Ends[]): boolean {
   const tops = ranges.map(({ high }) => ({ high }));
-  return (distanceOf(holder, tops)?.widths ?? 0) > 0;
+  return (distanceOf(writtenValue(holder), tops)?.widths ?? 0) > 0;
 }
 
 /** How far a result lies outside its own interval, allowing for the tests that cannot be judged by its width. */
@@ -81,14 +83,26 @@ function judgedDistance(holder: Json, questions: readonly Meaning[]): Distance |
   const isUnmapped = questions.length === 0;
   if (isUnmapped && isAboveAll(holder, referenceRanges(holder, 'therapeutic'))) return NOT_MEASURABLE;
   const ranges = referenceRanges(holder, 'normal');
-  const distance = distanceOf(holder, ranges);
+  const distance = distanceOf(writtenValue(holder), ranges);
   if (questions.includes('ferritin')) return distance && distance.widths > FERRITIN_WIDTHS ? distance : WITHIN;
   if (!distance || distance === WITHIN || !isUnmapped) return distance;
   // Our limit cannot be applied to a haemoglobin under a local code, so any that is outside its interval is a doubt.
-  if (isNamedAsLimitedTest(holder.code)) return NOT_MEASURABLE;
+  if (testNamedBy(holder.code)?.isLimited) return NOT_MEASURABLE;
   const name = testName(holder.code) ?? '';
   if (DRUG_NAME.test(name) && isAboveAll(holder, ranges)) return NOT_MEASURABLE;
   return GAP_NAME.test(name) ? { ...distance, isNarrow: true } : distance;
+}
+
+/** For a number with no interval of its own. Undefined when there is no number, or it may be of another test. */
+function typicalDistance(holder: Json, test: TypicalTest, isMapped: boolean, rules: ChartRules): Distance | undefined {
+  const written = writtenValue(holder);
+  if (!written || !isNumber(holder)) return undefined;
+  const converted = inTypicalUnit(test, written, rules);
+  // Under a local code, "Neutrophils" in % is not the count. Under a known code, an unknown unit may hide any value.
+  if (!converted) return isMapped ? NOT_MEASURABLE : undefined;
+  const [low, high] = test.typical.map((value) => ({ value, unit: '' }));
+  const distance = distanceOf(converted, [{ low, high }]);
+  return test.isLimited && distance !== WITHIN ? NOT_MEASURABLE : distance;
 }
 
 function add(
@@ -113,8 +127,6 @@ function add(
   };
   facts.push(fact);
 }
-
-export const isFlaggedTest = (meaning: Meaning): meaning is FlaggedTest => meaning in FLAGGED_TESTS;
 
 /** We read these numbers, but no score weighs them, so their own interval counts too. */
 const JUDGED_BY_INTERVAL: readonly unknown[] = ['leukocytes', 'inr', 'pco2', 'troponin'];
@@ -142,8 +154,9 @@ export function addOtherResult(
   about: Provenance,
   measured: Measurement | undefined,
   isPreliminary: boolean,
+  rules: ChartRules,
 ): void {
-  const known = questions.find(isFlaggedTest);
+  const known = questions.find(isOtherTest);
   const isJudged = measured
     ? JUDGED_BY_INTERVAL.includes(measured.quantity)
     : questions.every((question) => question === known || question === 'ferritin' || question.startsWith('not:'));
@@ -157,13 +170,16 @@ export function addOtherResult(
   const isComparable =
     isAbnormal || flagsAndAnswers.length > 0 || (holder.interpretation ?? holder.referenceRange) !== undefined;
   const isLeftToOurRules = isOurs && !isJudged;
+  const test = isJudged ? typicalTestOf(holder, questions, rules) : undefined;
+  const typical = test && typicalDistance(holder, test, questions.length > 0, rules);
   // A normal result is kept too, because it takes the place of an abnormal one.
-  const isWorthKeeping = !isLeftToOurRules && (isComparable || known || measured) && hasValue(holder);
+  const isWorthKeeping = !isLeftToOurRules && (isComparable || known || measured || typical) && hasValue(holder);
   if (!isCritical && !isWorthKeeping) return;
   if (questions.some(isAboutTheVirus) || flagsAndAnswers.includes('sars-cov-2-detected')) return;
-  const distance = (isJudged ? judgedDistance(holder, questions) : WITHIN) ?? (isAbnormal ? NOT_MEASURABLE : WITHIN);
+  const own = isJudged ? judgedDistance(holder, questions) : WITHIN;
+  const distance = own ?? (isAbnormal ? NOT_MEASURABLE : (typical ?? WITHIN));
   const isNamed = isCritical || distance !== WITHIN;
-  const label = (known && FLAGGED_TESTS[known]) ?? (measured && QUANTITIES[measured.quantity].label);
+  const label = (known && OTHER_TESTS[known].label) ?? (measured && QUANTITIES[measured.quantity].label);
   const name = isNamed ? (label ?? testName(holder.code)) : undefined;
   if (VIRUS_NAME.test(name ?? '')) return;
   const written = isNamed ? shownValue(holder) : undefined;

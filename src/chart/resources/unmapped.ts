@@ -50,7 +50,7 @@ const LOOK_ALIKE =
   /\b(?:mean|diastolic|fo?etal|max|min(?:imum)?\b|target|goal|set\b|venous|pulmonary|exercise|difference)/i;
 const LONGEST_NAME = 100;
 
-const namesIn = (code: unknown): string[] =>
+export const namesIn = (code: unknown): string[] =>
   [...listOf(fieldsOf(code).coding).map((coding) => fieldsOf(coding).display), fieldsOf(code).text].filter(
     (name) => typeof name === 'string',
   );
@@ -91,12 +91,6 @@ export function addUnmappedBedsideEntry(
       facts.push({ ...guess, low: NaN, high: NaN, problem: 'unmapped code' });
   }
 }
-
-/** Ours: the whole names of the tests for which we have limits of our own, which are nearer than an interval's. */
-const LIMITED_TEST =
-  /^(?:(?:serum|plasma|blood) )?(?:ha?emoglobin|hg?b|lactate|lactic acid|creatinine|sodium|potassium|platelets?|plt|neutrophils?|glucose|ph)(?: count| level)?$/i;
-
-export const isNamedAsLimitedTest = (code: unknown): boolean => namesIn(code).some((name) => LIMITED_TEST.test(name));
 
 // It goes on a card, so it must be no more than a test's name.
 const PLAIN_NAME = /^[A-Za-z][A-Za-z0-9 ,+/-]{0,39}$/;

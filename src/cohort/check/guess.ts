@@ -8,7 +8,7 @@ import {
   type MeasureConcept,
   PANELS,
 } from '../../chart/concepts.js';
-import { FLAGGED_TESTS } from '../../chart/inputs/laboratory-tests.js';
+import { isOtherTest } from '../../chart/inputs/laboratory-tests.js';
 import type { CodeTable, Mappings } from '../../chart/mapping-files.js';
 import type { Units } from '../../chart/units.js';
 import { wordsIn } from '../sources/tables/names.js';
@@ -26,7 +26,7 @@ const readFrom = (source: 'conditions' | 'procedures' | 'orders'): Concept[] =>
   INPUT_IDS.flatMap((id) => INPUTS[id].from[source] ?? []);
 
 const BREATHING: Concept[] = ['room-air', 'oxygen-therapy', 'extubation', ...DEVICES];
-const TESTS = CONCEPTS.filter((concept) => isMeasureConcept(concept) || concept in FLAGGED_TESTS);
+const TESTS = CONCEPTS.filter((concept) => isMeasureConcept(concept) || isOtherTest(concept));
 
 /** The concepts that are read in each place. */
 // prettier-ignore
@@ -138,10 +138,8 @@ export class Guesser {
   conceptOf({ display = '', usedIn, unit }: Usage): string | undefined {
     const suited: readonly string[] = SUITED[usedIn] ?? [];
     if (usedIn === 'Observation' && (unit !== undefined || display.includes('['))) {
-      const flagged = OTHER_SPECIMEN.test(display) ? [] : this.byCore.get(coreOf(display));
-      return (
-        (unit !== undefined && this.measureOf(display, unit)) || flagged?.find((concept) => concept in FLAGGED_TESTS)
-      );
+      const named = OTHER_SPECIMEN.test(display) ? [] : this.byCore.get(coreOf(display));
+      return (unit !== undefined && this.measureOf(display, unit)) || named?.find(isOtherTest);
     }
     // "Heart rhythm" has no number, and so is no pulse.
     const suits = (concept: string): boolean =>

@@ -1,7 +1,16 @@
 // The laboratory results that raise the card, or rule out "low" and "stable". This is not a general laboratory alert.
+import { OTHER_TESTS, WHITE_COUNT } from '../../chart/inputs/laboratory-tests.js';
 import { FERRITIN_WIDTHS } from '../../chart/resources/other-observations.js';
 import { amount, change, level, type Rules } from './rule.js';
-import { BTS_VENTILATION, HAWKES_BAY, KDIGO, NICE_NEUTROPENIA, OURS, SURVIVING_SEPSIS } from './sources.js';
+import {
+  BTS_VENTILATION,
+  HAWKES_BAY,
+  KDIGO,
+  NICE_NEUTROPENIA,
+  OURS,
+  SURVIVING_SEPSIS,
+  TYPICAL_LABORATORY,
+} from './sources.js';
 
 const DANGEROUS = { effect: 'warning', reason: 'dangerous-result' } as const;
 const DOUBTFUL = { effect: 'withholds "low" and "stable"', source: OURS } as const;
@@ -209,6 +218,10 @@ export const RESULT_RULES = {
   },
 } as const satisfies Rules;
 
+const TYPICAL_INTERVALS = [WHITE_COUNT, ...Object.values(OTHER_TESTS)]
+  .map(({ label, typical: [low, high], unit }) => `${label} ${low} to ${high} ${unit}`)
+  .join(', ');
+
 /** The logic of these is in results.ts, result-changes.ts and paired-results.ts, in the folder above. */
 export const OTHER_RESULT_RULES = {
   'doubled-creatinine': {
@@ -257,6 +270,11 @@ export const OTHER_RESULT_RULES = {
       fallingSodium: change('fall', 'sodium', 10, [5, 20]),
       fallenSodium: level('sodium', 'under', 135, [130, 145]),
     },
+    ...DOUBTFUL,
+  },
+  'risen-sodium': {
+    says: 'The sodium has risen far within two days, as it does with dehydration or when a low one is corrected too fast.',
+    limits: { risingSodium: change('rise', 'sodium', 12, [6, 20]) },
     ...DOUBTFUL,
   },
   'risen-troponin': {
@@ -312,6 +330,11 @@ export const OTHER_RESULT_RULES = {
       unexplainedShare: amount('value', 'under', 0.5, '× the lower limit', [0.1, 0.9]),
     },
     ...DOUBTFUL,
+  },
+  'typical-interval': {
+    says: `A result with no reference interval of its own can still be unexplained, since a typical interval stands in for these tests: ${TYPICAL_INTERVALS}.`,
+    effect: 'as the rule that it meets',
+    source: TYPICAL_LABORATORY,
   },
   'marked-critical': {
     says: 'The laboratory has marked a result as critical, whatever the test, unless it is a test for SARS-CoV-2.',

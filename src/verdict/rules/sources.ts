@@ -7,6 +7,8 @@ export const QSOFA = 'qSOFA, as the LEOSS registry uses it for its critical phas
 export const KDIGO = 'KDIGO, acute kidney injury, 2012';
 export const SURVIVING_SEPSIS = 'Surviving Sepsis Campaign';
 export const HAWKES_BAY = 'The critical limits in the laboratory manual of Hawke’s Bay, New Zealand';
+export const TYPICAL_LABORATORY =
+  'The intervals in the MIMIC-IV demo’s laboratory results, converted. Those for ketones and hCG, and the lower limit for creatine kinase, are ours';
 export const BTS_OXYGEN = 'British Thoracic Society, oxygen guideline, 2017';
 export const BTS_VENTILATION = 'British Thoracic Society, ventilation in acute hypercapnic failure, 2016';
 export const NICE_NEUTROPENIA =
