@@ -10,7 +10,7 @@ import type { ChartRules } from '../rules.js';
 import { displayOf } from '../units.js';
 import { hasValue, isCovidTest } from './coded-facts.js';
 import { type Ends, referenceRanges, writtenValue } from './quantity.js';
-import { inTypicalUnit, testNamedBy, type TypicalTest, typicalTestOf } from './typical-intervals.js';
+import { inTypicalUnit, testNamedBy, typicalTestOf } from './typical-intervals.js';
 import { testName } from './unmapped.js';
 
 /** It goes on a card, so it must be no more than a unit. */
@@ -94,12 +94,13 @@ function judgedDistance(holder: Json, questions: readonly Meaning[]): Distance |
 }
 
 /** For a number with no interval of its own. Undefined when there is no number, or it may be of another test. */
-function typicalDistance(holder: Json, test: TypicalTest, isMapped: boolean, rules: ChartRules): Distance | undefined {
-  const written = writtenValue(holder);
+function typicalDistance(holder: Json, questions: readonly Meaning[], rules: ChartRules): Distance | undefined {
+  const test = typicalTestOf(holder, questions, rules);
+  const written = test && writtenValue(holder);
   if (!written || !isNumber(holder)) return undefined;
   const converted = inTypicalUnit(test, written, rules);
   // Under a local code, "Neutrophils" in % is not the count. Under a known code, an unknown unit may hide any value.
-  if (!converted) return isMapped ? NOT_MEASURABLE : undefined;
+  if (!converted) return questions.length > 0 ? NOT_MEASURABLE : undefined;
   const [low, high] = test.typical.map((value) => ({ value, unit: '' }));
   const distance = distanceOf(converted, [{ low, high }]);
   return test.isLimited && distance !== WITHIN ? NOT_MEASURABLE : distance;
@@ -170,14 +171,13 @@ export function addOtherResult(
   const isComparable =
     isAbnormal || flagsAndAnswers.length > 0 || (holder.interpretation ?? holder.referenceRange) !== undefined;
   const isLeftToOurRules = isOurs && !isJudged;
-  const test = isJudged ? typicalTestOf(holder, questions, rules) : undefined;
-  const typical = test && typicalDistance(holder, test, questions.length > 0, rules);
+  const own = isJudged ? judgedDistance(holder, questions) : WITHIN;
+  const typical = own || isAbnormal ? undefined : typicalDistance(holder, questions, rules);
   // A normal result is kept too, because it takes the place of an abnormal one.
   const isWorthKeeping = !isLeftToOurRules && (isComparable || known || measured || typical) && hasValue(holder);
   if (!isCritical && !isWorthKeeping) return;
   if (questions.some(isAboutTheVirus) || flagsAndAnswers.includes('sars-cov-2-detected')) return;
-  const own = isJudged ? judgedDistance(holder, questions) : WITHIN;
-  const distance = own ?? (isAbnormal ? NOT_MEASURABLE : (typical ?? WITHIN));
+  const distance = own ?? typical ?? (isAbnormal ? NOT_MEASURABLE : WITHIN);
   const isNamed = isCritical || distance !== WITHIN;
   const label = (known && OTHER_TESTS[known].label) ?? (measured && QUANTITIES[measured.quantity].label);
   const name = isNamed ? (label ?? testName(holder.code)) : undefined;
