@@ -40,9 +40,9 @@ function temperaturesOf(situation: Situation): Datum[] {
 const highestTemperature = (situation: Situation): Datum | undefined =>
   temperaturesOf(situation).reduce<Datum | undefined>((a, b) => (a && a.low >= b.low ? a : b), undefined);
 
-// These match a concept or a name, since a site may have mapped its own code for either to `immunosuppression`.
-const NEUTROPENIA = /neutropeni|agranulocyt/i;
-const CHEMOTHERAPY = /chemotherapy/i;
+// These match a concept, a name or an ICD-10 code, since a site may have mapped its own to `immunosuppression`.
+const NEUTROPENIA = /neutropeni|agranulocyt|\bD70/i;
+const CHEMOTHERAPY = /chemotherapy|\bZ51\.?11?$/i;
 
 const isDrug = (entry: Evidence): entry is DrugCourse => 'drugClass' in entry;
 const isProcedure = (entry: Evidence): entry is ProcedureEntry => 'hasEnded' in entry;

@@ -356,6 +356,11 @@ describe('a fever with no neutrophil count', () => {
   says(
     [
       ['warns with neutropenia under a bare SNOMED CT code', [condition('165517008', 2)], 'warning'],
+      ...['D70.9', 'Z51.11'].map((code): Case => {
+        const coding = [...coded(`urn:local|${code}`).coding, ...coded('103081004').coding];
+        const entry = condition('0', 2, { code: { coding } });
+        return [`warns with ${code} in a local system, known only as immunosuppression`, [entry], 'warning'];
+      }),
       ['warns whatever language that is named in', [condition('0', 2, named('D70.9', 'Agranulozytose'))], 'warning'],
       [
         'warns after chemotherapy, whatever language that is named in',
